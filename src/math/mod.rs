@@ -1,0 +1,7 @@
+//! Vector optics and bounding boxes, on [`glam`].
+
+mod bounds;
+mod vector;
+
+pub use bounds::Bounds;
+pub use vector::{clamp, cross, dot, length, normalize, product, reflect, refract};

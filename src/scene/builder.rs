@@ -1,0 +1,134 @@
+//! Collects the parts of a scene and checks them together.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Camera, Environment, Light, Material, MaterialId, Object, Scene, Settings, Shape};
+use crate::math::Bounds;
+use crate::{Error, Result};
+
+/// Assembles a [`Scene`]. Nothing is checked until [`build`](Self::build).
+///
+/// ```
+/// use raylume::{Environment, Material, Object, SceneBuilder};
+///
+/// let mut builder = SceneBuilder::new();
+/// let red = builder.material(Material::diffuse([0.9, 0.2, 0.15]));
+/// builder.add(Object::sphere([0.0, 1.0, 0.0], 1.0).material(red));
+/// builder.environment(Environment::color([1.0; 3]));
+/// assert_eq!(builder.build()?.sphere_count(), 1);
+/// # Ok::<(), raylume::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SceneBuilder {
+    pub(crate) settings: Settings,
+    pub(crate) camera: Option<Camera>,
+    pub(crate) environment: Environment,
+    pub(crate) materials: Vec<Material>,
+    pub(crate) objects: Vec<Object>,
+    pub(crate) lights: Vec<Light>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Default for SceneBuilder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl SceneBuilder {
+    /// An empty, black scene with the default settings.
+    pub fn new() -> Self {
+        Self {
+            settings: Settings::default(),
+            camera: None,
+            environment: Environment::default(),
+            materials: vec![Material::default()],
+            objects: Vec::new(),
+            lights: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The settings, to be changed in place.
+    pub fn settings(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
+    /// Sets the camera. Without one the scene is framed.
+    pub fn camera(&mut self, camera: Camera) -> &mut Self {
+        self.camera = Some(camera);
+        self
+    }
+
+    /// Sets the environment.
+    pub fn environment(&mut self, environment: Environment) -> &mut Self {
+        self.environment = environment;
+        self
+    }
+
+    /// Adds a material, for objects to refer to.
+    pub fn material(&mut self, material: Material) -> MaterialId {
+        self.materials.push(material);
+        MaterialId(self.materials.len() as u32 - 1)
+    }
+
+    /// Adds an object.
+    pub fn add(&mut self, object: Object) -> &mut Self {
+        self.objects.push(object);
+        self
+    }
+
+    /// Adds a light.
+    pub fn light(&mut self, light: Light) -> &mut Self {
+        self.lights.push(light);
+        self
+    }
+
+    /// Checks every value and returns the scene, or an error that names the first one out of range.
+    pub fn build(self) -> Result<Scene> {
+        self.check()?;
+        Ok(Scene {
+            bounds: self.objects.par_iter().filter_map(Object::bounds).reduce_with(Bounds::union),
+            settings: self.settings,
+            camera: self.camera,
+            environment: self.environment,
+            materials: Arc::new(self.materials),
+            objects: Arc::new(self.objects),
+            lights: Arc::new(self.lights),
+            warnings: self.warnings,
+        })
+    }
+
+    fn check(&self) -> Result<()> {
+        self.settings.check().map_err(|flaw| flaw.within("render"))?;
+        self.camera.iter().try_for_each(Camera::check).map_err(|flaw| flaw.within("camera"))?;
+        self.environment.check().map_err(|flaw| flaw.within("environment"))?;
+        for (index, material) in self.materials.iter().enumerate() {
+            material.check().map_err(|flaw| flaw.within(label("material", index, &material.name)))?;
+        }
+        for (index, light) in self.lights.iter().enumerate() {
+            light.check().map_err(|flaw| flaw.within(label("light", index + 1, "")))?;
+        }
+        let mut checked_meshes = HashSet::new();
+        for (index, object) in self.objects.iter().enumerate() {
+            let place = || label("object", index + 1, &object.name);
+            object.check().map_err(|flaw| flaw.within(place()))?;
+            if object.material.index() >= self.materials.len() {
+                return Err(Error::Invalid(format!("{}: its material belongs to another builder", place())));
+            }
+            if let Shape::Mesh(mesh) = &object.shape
+                && checked_meshes.insert(Arc::as_ptr(mesh))
+            {
+                mesh.check().map_err(|flaw| flaw.within(place()))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn label(kind: &str, number: usize, name: &str) -> String {
+    if name.is_empty() { format!("{kind} {number}") } else { format!("{kind} \"{name}\"") }
+}

@@ -1,0 +1,89 @@
+//! The thin-lens camera.
+
+use glam::{DMat3, DVec3};
+
+use super::check::{self, Checked, require};
+use crate::math::Bounds;
+
+const DEFAULT_FOV: f64 = 40.0;
+/// From the scene towards a camera that frames it: in front, to the right and above.
+const THREE_QUARTER_VIEW: DVec3 = DVec3::new(0.55, 0.4, 1.0);
+/// The share of the picture's width or height that a framed scene fills.
+const FRAMED_SHARE: f64 = 0.9;
+
+/// A thin-lens camera. Start from [`Camera::new`] and set fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// The centre of the lens.
+    pub position: DVec3,
+    /// The point in the middle of the picture.
+    pub look_at: DVec3,
+    /// The direction that appears upwards.
+    pub up: DVec3,
+    /// The vertical field of view, in degrees.
+    pub fov: f64,
+    /// The radius of the lens. Zero is a pinhole.
+    pub aperture: f64,
+    /// Where things are sharp, along the view axis. `None` focuses on `look_at`.
+    pub focus_distance: Option<f64>,
+}
+
+impl Camera {
+    /// A pinhole camera with +Y up and a field of view of 40°.
+    pub fn new(position: impl Into<DVec3>, look_at: impl Into<DVec3>) -> Self {
+        let (position, look_at) = (position.into(), look_at.into());
+        Self { position, look_at, up: DVec3::Y, fov: DEFAULT_FOV, aperture: 0.0, focus_distance: None }
+    }
+
+    /// A three-quarter view of the whole of `bounds`.
+    pub(crate) fn framing(bounds: Option<Bounds>, aspect: f64) -> Self {
+        match bounds {
+            Some(bounds) => Self::new(THREE_QUARTER_VIEW, DVec3::ZERO).moved_to_frame(bounds, aspect),
+            None => Self::new([0.0, 1.0, 4.0], [0.0, 1.0, 0.0]),
+        }
+    }
+
+    /// The same view direction and lens, from where `bounds` just fits the picture.
+    pub(crate) fn moved_to_frame(&self, bounds: Bounds, aspect: f64) -> Self {
+        let axes = self.axes();
+        let tangent = (self.fov.to_radians() / 2.0).tan() * FRAMED_SHARE;
+        let distance_to_fit = |corner: u32| {
+            let signs = DVec3::from_array([1, 2, 4].map(|bit| if corner & bit == 0 { -0.5 } else { 0.5 }));
+            let seen = axes.transpose() * (signs * bounds.size());
+            seen.z + (seen.x.abs() / aspect).max(seen.y.abs()) / tangent
+        };
+        let distance = (0..8).map(distance_to_fit).fold(0.0, f64::max);
+        let look_at = bounds.center();
+        let distance = if look_at + axes.z_axis * distance == look_at { look_at.length().max(1.0) } else { distance };
+        Self { position: look_at + axes.z_axis * distance, look_at, focus_distance: None, ..self.clone() }
+    }
+
+    /// The unit vectors right, up and backwards, as columns.
+    pub(crate) fn axes(&self) -> DMat3 {
+        let back = (self.position - self.look_at).normalize();
+        // Looking straight along `up`, as in a plan view, has no roll of its own: put -Z at the top.
+        let right = [self.up.normalize(), DVec3::NEG_Z, DVec3::Y]
+            .into_iter()
+            .map(|up| up.cross(back))
+            .find(|right| right.length() > 1e-9)
+            .map_or(DVec3::X, DVec3::normalize);
+        DMat3::from_cols(right, back.cross(right), back)
+    }
+
+    pub(crate) fn focus(&self) -> f64 {
+        self.focus_distance.unwrap_or_else(|| self.position.distance(self.look_at))
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        check::point("position", self.position)?;
+        check::point("look_at", self.look_at)?;
+        require((self.position - self.look_at).try_normalize().is_some(), "look_at", "must differ from `position`")?;
+        check::direction("up", self.up)?;
+        let fov = self.fov;
+        require(fov > 0.0 && fov < 180.0, "fov", format_args!("must be above 0 and below 180 degrees, not {fov}"))?;
+        require(self.aperture >= 0.0, "aperture", "must not be negative")?;
+        check::point("aperture", DVec3::splat(self.aperture))?;
+        self.focus_distance.map_or(Ok(()), |distance| check::length("focus_distance", distance))
+    }
+}

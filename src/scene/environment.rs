@@ -1,0 +1,84 @@
+//! Light from infinitely far away, in every direction.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::check::{self, BRIGHTEST, Checked, require};
+
+/// What a ray sees when it leaves the scene. Black by default.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub(crate) sky: Sky,
+    pub(crate) strength: f32,
+    /// Degrees, right-handed about +Y.
+    pub(crate) rotation: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Sky {
+    Color(Vec3),
+    Gradient { bottom: Vec3, top: Vec3 },
+    Image(Arc<SkyImage>),
+}
+
+#[derive(Debug)]
+pub(crate) struct SkyImage {
+    pub width: u32,
+    pub height: u32,
+    pub texels: Vec<Vec3>,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self::color(Vec3::ZERO)
+    }
+}
+
+impl Environment {
+    fn of(sky: Sky) -> Self {
+        Self { sky, strength: 1.0, rotation: 0.0 }
+    }
+
+    /// The same radiance from every direction.
+    pub fn color(radiance: impl Into<Vec3>) -> Self {
+        Self::of(Sky::Color(radiance.into()))
+    }
+
+    /// Radiance that is linear in the direction's y, from straight down to straight up.
+    pub fn gradient(bottom: impl Into<Vec3>, top: impl Into<Vec3>) -> Self {
+        Self::of(Sky::Gradient { bottom: bottom.into(), top: top.into() })
+    }
+
+    /// An equirectangular map of linear radiance, row by row: the top row is +Y and the centre column +X.
+    pub fn image(width: u32, height: u32, texels: Vec<Vec3>) -> Self {
+        Self::of(Sky::Image(Arc::new(SkyImage { width, height, texels })))
+    }
+
+    /// Multiplies the radiance.
+    #[must_use]
+    pub fn strength(self, strength: f32) -> Self {
+        Self { strength, ..self }
+    }
+
+    /// Turns the environment about +Y, right-handed, in degrees.
+    #[must_use]
+    pub fn rotation(self, degrees: f64) -> Self {
+        Self { rotation: degrees, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        check::light("strength", Vec3::splat(self.strength))?;
+        require(self.rotation.is_finite(), "rotation", "must be finite")?;
+        match &self.sky {
+            Sky::Color(color) => check::light("color", *color),
+            Sky::Gradient { bottom, top } => check::light("gradient", *bottom).and(check::light("gradient", *top)),
+            Sky::Image(image) => {
+                let count = u64::from(image.width) * u64::from(image.height);
+                require(count > 0 && count == image.texels.len() as u64, "image", "must have width × height texels")?;
+                let valid = image.texels.iter().all(|texel| check::light("image", *texel).is_ok());
+                require(valid, "image", format_args!("must have texels from 0 to {BRIGHTEST:e}"))
+            }
+        }
+    }
+}

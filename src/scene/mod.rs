@@ -1,0 +1,118 @@
+//! The validated model of a scene, and its builder. Nothing here reads or writes files.
+
+mod builder;
+mod camera;
+mod check;
+mod environment;
+mod light;
+mod material;
+mod mesh;
+mod object;
+mod settings;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use builder::SceneBuilder;
+pub use camera::Camera;
+pub(crate) use check::Flaw;
+pub use environment::Environment;
+pub(crate) use environment::{Sky, SkyImage};
+pub use light::Light;
+pub(crate) use light::LightKind;
+pub(crate) use material::MaterialKind;
+pub use material::{Material, MaterialId};
+pub use mesh::Mesh;
+pub use object::Object;
+pub(crate) use object::Shape;
+pub use settings::{Filter, Integrator, Settings};
+
+use crate::Result;
+use crate::math::Bounds;
+
+/// Everything that a picture depends on. Made by [`SceneBuilder`] or [`load`](crate::load); cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) settings: Settings,
+    /// Without one, the scene is framed anew for each aspect ratio.
+    pub(crate) camera: Option<Camera>,
+    pub(crate) environment: Environment,
+    /// The first is the default material.
+    pub(crate) materials: Arc<Vec<Material>>,
+    pub(crate) objects: Arc<Vec<Object>>,
+    pub(crate) lights: Arc<Vec<Light>>,
+    pub(crate) bounds: Option<Bounds>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Scene {
+    /// The size, sample count and other settings of a render.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Replaces the settings, unless one is out of range.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        settings.check().map_err(|flaw| flaw.within("render"))?;
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// The scene's camera, or one that frames the scene if it was given none.
+    pub fn camera(&self) -> Camera {
+        self.camera.clone().unwrap_or_else(|| Camera::framing(self.bounds, self.settings.aspect()))
+    }
+
+    /// Replaces the camera, unless it is degenerate.
+    pub fn set_camera(&mut self, camera: Camera) -> Result<()> {
+        camera.check().map_err(|flaw| flaw.within("camera"))?;
+        self.camera = Some(camera);
+        Ok(())
+    }
+
+    /// Replaces the environment, unless one of its values is out of range.
+    pub fn set_environment(&mut self, environment: Environment) -> Result<()> {
+        environment.check().map_err(|flaw| flaw.within("environment"))?;
+        self.environment = environment;
+        Ok(())
+    }
+
+    /// The tightest box around everything but planes, or `None` if there is nothing else.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.bounds
+    }
+
+    /// The triangles of all meshes, each use of a mesh counted.
+    pub fn triangle_count(&self) -> u64 {
+        let triangles = |object: &Object| match &object.shape {
+            Shape::Mesh(mesh) => mesh.triangles.len() as u64,
+            _ => 0,
+        };
+        self.objects.par_iter().map(triangles).sum()
+    }
+
+    /// The number of spheres.
+    pub fn sphere_count(&self) -> u64 {
+        self.objects.iter().filter(|object| matches!(object.shape, Shape::Sphere { .. })).count() as u64
+    }
+
+    /// The number of objects.
+    pub fn object_count(&self) -> usize {
+        self.objects.len()
+    }
+
+    /// The number of point, spot and sun lights.
+    pub fn light_count(&self) -> usize {
+        self.lights.len()
+    }
+
+    /// What the loader left out or had to guess.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn material_of(&self, object: &Object) -> &Material {
+        &self.materials[object.material.index()]
+    }
+}

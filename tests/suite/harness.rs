@@ -16,7 +16,7 @@ use std::any::type_name;
 use std::env;
 use std::process::ExitCode;
 
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::{Arguments, Completion, Trial};
 use raylume::Device;
 
 /// Set to 1, this turns every test that would be ignored into a failure.
@@ -98,15 +98,10 @@ impl Suite {
                 test(&device);
                 Ok(())
             }),
-            Err(reason) => {
-                let required = env::var_os(REQUIRE_ALL).is_some_and(|value| value == "1");
-                Trial::test(name, {
-                    let reason = reason.clone();
-                    move || Err(reason.into())
-                })
-                .with_kind(reason)
-                .with_ignored_flag(!required)
+            Err(reason) if env::var_os(REQUIRE_ALL).is_some_and(|value| value == "1") => {
+                Trial::test(name, move || Err(reason.into()))
             }
+            Err(reason) => Trial::ignorable_test(name, move || Ok(Completion::ignored_with(reason))),
         });
     }
 }

@@ -5,6 +5,7 @@ mod tonemap;
 use glam::Vec4;
 
 pub use tonemap::ToneMap;
+pub(crate) use tonemap::srgb_to_linear;
 
 /// A rectangle of a picture's pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,5 +1,13 @@
 //! Fits radiance into the range of a display.
 
+use glam::{Mat3, Vec3, Vec4};
+use rayon::prelude::*;
+
+use super::Film;
+
+/// Every curve has long been flat here, and the square is still finite.
+const WHITEST: f32 = 1e15;
+
 /// A curve from radiance to display values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -19,4 +27,158 @@ impl ToneMap {
     /// Each tone map with its name in scene files and on the command line.
     pub const NAMES: &[(&str, Self)] =
         &[("neutral", Self::Neutral), ("agx", Self::Agx), ("aces", Self::Aces), ("clamp", Self::Clamp)];
+
+    /// From linear radiance to linear display light, from 0 to 1. NaN and negative values are black.
+    pub(crate) fn apply(self, radiance: Vec3) -> Vec3 {
+        let color = Vec3::select(radiance.cmpgt(Vec3::ZERO), radiance.min(Vec3::splat(WHITEST)), Vec3::ZERO);
+        let shown = match self {
+            Self::Neutral => neutral(color),
+            Self::Agx => agx(color),
+            Self::Aces => aces(color),
+            Self::Clamp => color,
+        };
+        shown.clamp(Vec3::ZERO, Vec3::ONE)
+    }
+}
+
+/// The equations of the Khronos PBR Neutral specification (KhronosGroup/ToneMapping, `PBR_Neutral/README.md`).
+fn neutral(color: Vec3) -> Vec3 {
+    const FRESNEL: f32 = 0.04;
+    const KNEE: f32 = 0.8 - FRESNEL;
+    const DESATURATION: f32 = 0.15;
+
+    let darkest = color.min_element().min(2.0 * FRESNEL);
+    let color = color - (darkest - darkest * darkest / (4.0 * FRESNEL));
+    let peak = color.max_element();
+    if peak <= KNEE {
+        return color;
+    }
+    let shown_peak = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+    let saturation = 1.0 / (DESATURATION * (peak - shown_peak) + 1.0);
+    shown_peak * (color / peak * saturation + (1.0 - saturation))
+}
+
+/// Troy Sobotka's AgX, with the polynomial for its contrast curve from Benjamin Wrensch's "Minimal AgX".
+fn agx(color: Vec3) -> Vec3 {
+    const INSET: Mat3 = Mat3::from_cols(
+        Vec3::new(0.842_479_05, 0.042_328_242, 0.042_375_654),
+        Vec3::new(0.078_433_6, 0.878_468_63, 0.078_433_6),
+        Vec3::new(0.079_223_745, 0.079_166_13, 0.879_143),
+    );
+    const OUTSET: Mat3 = Mat3::from_cols(
+        Vec3::new(1.196_879, -0.052_896_854, -0.052_971_635),
+        Vec3::new(-0.098_020_88, 1.151_903_2, -0.098_043_45),
+        Vec3::new(-0.099_029_74, -0.098_961_174, 1.151_073_7),
+    );
+    const DARKEST_STOP: f32 = -12.473_93;
+    const BRIGHTEST_STOP: f32 = 4.026_069;
+    const DISPLAY_GAMMA: f32 = 2.2;
+
+    let stops = (INSET * color).map(|channel| channel.log2().clamp(DARKEST_STOP, BRIGHTEST_STOP));
+    let x = (stops - DARKEST_STOP) / (BRIGHTEST_STOP - DARKEST_STOP);
+    let signal = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
+    (OUTSET * signal).max(Vec3::ZERO).powf(DISPLAY_GAMMA)
+}
+
+/// Stephen Hill's fit of the ACES rendering and sRGB output transforms (TheRealMJP/BakingLab, `ACES.hlsl`).
+fn aces(color: Vec3) -> Vec3 {
+    const TO_ACES: Mat3 = Mat3::from_cols(
+        Vec3::new(0.59719, 0.076, 0.0284),
+        Vec3::new(0.35458, 0.90834, 0.13383),
+        Vec3::new(0.04823, 0.01566, 0.83777),
+    );
+    const FROM_ACES: Mat3 = Mat3::from_cols(
+        Vec3::new(1.60475, -0.10208, -0.00327),
+        Vec3::new(-0.53108, 1.10813, -0.07276),
+        Vec3::new(-0.07367, -0.00605, 1.07602),
+    );
+
+    let x = TO_ACES * color;
+    FROM_ACES * ((x * (x + 0.024_578_6) - 0.000_090_537) / (x * (0.983_729 * x + 0.432_951) + 0.238_081))
+}
+
+/// The sRGB transfer function (IEC 61966-2-1).
+pub(crate) fn linear_to_srgb(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}
+
+/// The inverse of [`linear_to_srgb`].
+pub(crate) fn srgb_to_linear(encoded: f32) -> f32 {
+    if encoded <= 0.040_45 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
+fn to_byte(share: f32) -> u8 {
+    (share * 255.0 + 0.5) as u8
+}
+
+impl Film {
+    /// The picture as a display shows it: exposed, tone mapped and encoded as sRGB, with straight alpha.
+    pub fn to_srgb8(&self) -> Vec<[u8; 4]> {
+        let straight = |pixel: &Vec4| {
+            let [red, green, blue] = self.shown(pixel.truncate() / if pixel.w > 0.0 { pixel.w } else { 1.0 });
+            [red, green, blue, to_byte(pixel.w)]
+        };
+        self.pixels.par_iter().map(straight).collect()
+    }
+
+    /// Like [`to_srgb8`](Self::to_srgb8), but laid over black, for formats without alpha.
+    pub(crate) fn to_opaque_srgb8(&self) -> Vec<[u8; 3]> {
+        self.pixels.par_iter().map(|pixel| self.shown(pixel.truncate())).collect()
+    }
+
+    fn shown(&self, radiance: Vec3) -> [u8; 3] {
+        self.tonemap.apply(radiance * self.exposure.exp2()).to_array().map(|linear| to_byte(linear_to_srgb(linear)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn assert_maps(tonemap: ToneMap, radiance: [f32; 3], expected: [f32; 3]) {
+        let shown = tonemap.apply(radiance.into());
+        assert!(shown.abs_diff_eq(expected.into(), 2e-5), "{tonemap:?} shows {radiance:?} as {shown}");
+    }
+
+    // The expected values are the published formulas, evaluated apart from this code in double precision.
+    #[test]
+    fn curves_give_known_values() {
+        assert_maps(ToneMap::Neutral, [0.54, 0.24, 0.14], [0.5, 0.2, 0.1]);
+        assert_maps(ToneMap::Neutral, [0.04; 3], [0.01; 3]);
+        assert_maps(ToneMap::Neutral, [1.04; 3], [0.88; 3]);
+        assert_maps(ToneMap::Neutral, [2.0, 1.0, 0.25], [0.96, 0.53409, 0.21466]);
+        assert_maps(ToneMap::Agx, [0.18, 0.18, 0.18], [0.21447, 0.21453, 0.21454]);
+        assert_maps(ToneMap::Agx, [2.0, 1.0, 0.25], [0.77642, 0.60441, 0.33088]);
+        assert_maps(ToneMap::Aces, [0.18, 0.18, 0.18], [0.10559, 0.10559, 0.10559]);
+        assert_maps(ToneMap::Aces, [2.0, 1.0, 0.25], [0.83817, 0.63008, 0.2723]);
+        assert_maps(ToneMap::Clamp, [4.0, 0.5, -1.0], [1.0, 0.5, 0.0]);
+    }
+
+    #[test]
+    fn curves_rise_from_black_to_white() {
+        for &(name, tonemap) in ToneMap::NAMES {
+            let grey = |radiance: f32| tonemap.apply(Vec3::splat(radiance)).y;
+            let ramp: Vec<f32> = (-40..=40).map(|step| grey((step as f32 / 4.0).exp2())).collect();
+            assert!(ramp.is_sorted(), "{name}: {ramp:?}");
+            assert_eq!([grey(0.0), grey(-1.0), grey(f32::NAN)], [0.0; 3], "{name}");
+            assert!(grey(f32::INFINITY) > 0.99 && grey(f32::MAX) > 0.99, "{name}");
+        }
+    }
+
+    #[test]
+    fn every_srgb_byte_survives_decoding_and_encoding() {
+        assert!((srgb_to_linear(128.0 / 255.0) - 0.215_86).abs() < 1e-5);
+        for byte in 0..=255 {
+            assert_eq!(to_byte(linear_to_srgb(srgb_to_linear(f32::from(byte) / 255.0))), byte);
+        }
+    }
+
+    #[test]
+    fn exposure_is_in_stops_and_alpha_is_straight() {
+        let mut film = Film { exposure: 1.0, tonemap: ToneMap::Clamp, ..Film::new(3, 1) };
+        film.pixels = vec![Vec4::new(0.25, 0.5, 0.0, 1.0), Vec4::new(0.125, 0.25, 0.0, 0.5), Vec4::ZERO];
+        assert_eq!(film.to_srgb8(), [[188, 255, 0, 255], [188, 255, 0, 128], [0; 4]]);
+        assert_eq!(film.to_opaque_srgb8(), [[188, 255, 0], [137, 188, 0], [0; 3]]);
+    }
 }

@@ -1,0 +1,166 @@
+//! Reads images of linear radiance, and writes films atomically.
+
+mod files;
+pub(crate) mod openexr;
+
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use glam::Vec3;
+use image::codecs::hdr::{HdrDecoder, HdrEncoder};
+use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageResult, Rgb};
+
+pub(crate) use files::{Output, check_writable, extension, open_input, write_atomically};
+use openexr::Channel;
+
+use crate::{Environment, Error, Film, Result};
+
+/// The most pixels in an image that is read: 16,384 × 16,384.
+const MOST_PIXELS: usize = 1 << 28;
+const JPEG_QUALITY: u8 = 95;
+/// The shared exponent of an HDR pixel wraps around not far beyond these.
+const HDR_RANGE: [f32; 2] = [1e-37, 1e38];
+
+#[derive(Clone, Copy)]
+enum Format {
+    Png,
+    Jpeg,
+    Exr,
+    Hdr,
+}
+
+impl Format {
+    fn of(path: &Path) -> Option<Self> {
+        match extension(path).as_str() {
+            "png" => Some(Self::Png),
+            "jpg" | "jpeg" => Some(Self::Jpeg),
+            "exr" => Some(Self::Exr),
+            "hdr" => Some(Self::Hdr),
+            _ => None,
+        }
+    }
+
+    fn of_output(path: &Path) -> Result<Self> {
+        Self::of(path).ok_or_else(|| files::unusable_output(path, "the name must end in .png, .jpg, .exr or .hdr"))
+    }
+}
+
+/// Linear pixels, row by row from the top left.
+struct Picture {
+    width: u32,
+    height: u32,
+    colors: Vec<Vec3>,
+    /// Empty if the picture is opaque.
+    alphas: Vec<f32>,
+}
+
+impl Picture {
+    fn read(path: &Path) -> Result<Self> {
+        let input = BufReader::new(open_input(path)?.0);
+        let picture = match Format::of(path) {
+            Some(Format::Exr) => openexr::read(input),
+            Some(Format::Hdr) => Self::read_hdr(input),
+            _ => Err(io::Error::other("only .exr and .hdr images hold linear radiance")),
+        };
+        picture.map_err(|error| Error::input(path, error))
+    }
+
+    fn read_hdr(input: impl BufRead) -> io::Result<Self> {
+        // The strict reader refuses the common `#?RGBE` signature.
+        let decoder = HdrDecoder::new_nonstrict(input).map_err(io::Error::other)?;
+        let (width, height) = decoder.dimensions();
+        let mut colors: Vec<Vec3> = bytemuck::zeroed_vec(checked_area(width as usize, height as usize)?);
+        decoder.read_image(bytemuck::cast_slice_mut(&mut colors)).map_err(io::Error::other)?;
+        Ok(Self { width, height, colors, alphas: Vec::new() })
+    }
+}
+
+fn checked_area(width: usize, height: usize) -> io::Result<usize> {
+    width.checked_mul(height).filter(|area| (1..=MOST_PIXELS).contains(area)).ok_or_else(|| {
+        io::Error::other(format!("it is {width} × {height}, and an image must have from 1 to {MOST_PIXELS} pixels"))
+    })
+}
+
+impl Film {
+    /// Writes a PNG, JPEG, EXR or HDR file, by the extension. The file appears whole or not at all.
+    ///
+    /// PNG and JPEG are exposed, tone mapped and sRGB; EXR and HDR hold linear radiance. PNG and EXR get an
+    /// alpha channel if any pixel is not opaque: straight in PNG, premultiplied in EXR.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let format = Format::of_output(path)?;
+        write_atomically(path, |output| match format {
+            Format::Png => self.write_png(output).map_err(io::Error::other),
+            Format::Jpeg => {
+                self.write_opaque(JpegEncoder::new_with_quality(output, JPEG_QUALITY)).map_err(io::Error::other)
+            }
+            Format::Exr => openexr::write(output, [self.width, self.height], self.exr_channels(), &[]),
+            Format::Hdr => self.write_hdr(output).map_err(io::Error::other),
+        })
+    }
+
+    /// Tells before a long render whether [`save`](Self::save) can write to `path`. Leaves nothing behind.
+    pub fn check_output(path: impl AsRef<Path>) -> Result<()> {
+        Format::of_output(path.as_ref())?;
+        check_writable(path.as_ref())
+    }
+
+    /// Reads an EXR or HDR file of up to 2²⁸ pixels. The film counts no samples.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let Picture { width, height, colors, alphas } = Picture::read(path.as_ref())?;
+        let alphas = alphas.into_iter().chain(std::iter::repeat(1.0));
+        let pixels = colors.into_iter().zip(alphas).map(|(color, alpha)| color.extend(alpha)).collect();
+        Ok(Self { pixels, ..Self::new(width, height) })
+    }
+
+    pub(crate) fn exr_channels(&self) -> Vec<Channel<'_>> {
+        let names = ["R", "G", "B", "A"].into_iter().take(if self.is_opaque() { 3 } else { 4 });
+        names.enumerate().map(|(axis, name)| Channel::new(name, move |pixel| self.pixels[pixel][axis])).collect()
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.pixels.iter().all(|pixel| pixel.w == 1.0)
+    }
+
+    fn write_png(&self, output: &mut dyn Output) -> ImageResult<()> {
+        let encoder = PngEncoder::new(output);
+        if self.is_opaque() {
+            return self.write_opaque(encoder);
+        }
+        encoder.write_image(self.to_srgb8().as_flattened(), self.width, self.height, ExtendedColorType::Rgba8)
+    }
+
+    fn write_opaque(&self, encoder: impl ImageEncoder) -> ImageResult<()> {
+        encoder.write_image(self.to_opaque_srgb8().as_flattened(), self.width, self.height, ExtendedColorType::Rgb8)
+    }
+
+    fn write_hdr(&self, output: &mut dyn Output) -> ImageResult<()> {
+        let [darkest, brightest] = HDR_RANGE;
+        let storable = |value: f32| if value >= darkest { value.min(brightest) } else { 0.0 };
+        let colors: Vec<_> = self.pixels.iter().map(|pixel| Rgb(pixel.truncate().to_array().map(storable))).collect();
+        HdrEncoder::new(output).encode(&colors, self.width as usize, self.height as usize)
+    }
+}
+
+impl Environment {
+    /// Reads an equirectangular HDR or EXR map of up to 2²⁸ texels, at full single precision.
+    ///
+    /// Negative values, which resampling and lossy compression leave, become 0. Infinity or NaN is an error.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let Picture { width, height, mut colors, .. } = Picture::read(path)?;
+        for (index, texel) in colors.iter_mut().enumerate() {
+            if !texel.is_finite() {
+                let (column, row) = (index % width as usize, index / width as usize);
+                let message = format!("the texel in column {column} of row {row} is {texel}, which is not finite");
+                return Err(Error::input(path, message));
+            }
+            *texel = texel.max(Vec3::ZERO);
+        }
+        let environment = Self::image(width, height, colors);
+        environment.check().map_err(|flaw| Error::input(path, format!("the {} {}", flaw.key, flaw.problem)))?;
+        Ok(environment)
+    }
+}

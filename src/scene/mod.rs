@@ -7,6 +7,7 @@ mod environment;
 mod light;
 mod material;
 mod mesh;
+mod normals;
 mod object;
 mod settings;
 
@@ -16,7 +17,7 @@ use rayon::prelude::*;
 
 pub use builder::SceneBuilder;
 pub use camera::Camera;
-pub(crate) use check::Flaw;
+pub(crate) use check::{Flaw, LARGEST_COORDINATE};
 pub use environment::Environment;
 pub(crate) use environment::{Sky, SkyImage};
 pub use light::Light;

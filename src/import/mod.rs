@@ -1,0 +1,63 @@
+//! Reads scene files and model files.
+
+mod model;
+mod ply;
+mod polygon;
+mod scene_file;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use crate::image_io::{extension, open_input};
+use crate::{Environment, Error, Result, Scene};
+use model::Model;
+
+/// Reads a scene file (`.toml`) or a model (`.ply`), by the extension in any letter case.
+///
+/// A bare model gets a camera that frames it, and daylight. Every failure is an [`Error::Input`].
+pub fn load(path: impl AsRef<Path>) -> Result<Scene> {
+    load_from(path.as_ref(), &Sources::default())
+}
+
+/// Like [`load`], and notes in `sources` what it read.
+pub(crate) fn load_from(path: &Path, sources: &Sources) -> Result<Scene> {
+    if extension(path) == "toml" {
+        scene_file::read(path, sources)
+    } else if Model::reader_for(path).is_some() {
+        Model::read(path, sources)?.into_scene().map_err(|error| Error::input(path, error))
+    } else {
+        sources.open(path)?;
+        Err(Error::input(path, format!("an input is a scene file (.toml) or a model ({})", Model::extensions())))
+    }
+}
+
+/// The files that a load read or tried to read. A change to any of them may change the outcome, a failure too.
+#[derive(Debug, Default)]
+pub(crate) struct Sources(Mutex<BTreeSet<PathBuf>>);
+
+impl Sources {
+    #[cfg_attr(not(test), allow(dead_code, reason = "for a caller that reloads on change"))]
+    pub fn into_paths(self) -> BTreeSet<PathBuf> {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn note(&self, path: &Path) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+    }
+
+    /// The file and its size.
+    fn open(&self, path: &Path) -> Result<(File, u64)> {
+        self.note(path);
+        open_input(path)
+    }
+
+    fn environment(&self, path: &Path) -> Result<Environment> {
+        self.note(path);
+        Environment::load(path)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,138 @@
+//! What a model file holds, and its two uses: alone, or placed by a scene file.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Sources, ply};
+use crate::image_io::extension;
+use crate::scene::Shape;
+use crate::{Environment, Error, Light, MaterialId, Mesh, Object, Result, Scene, SceneBuilder};
+
+type Reader = fn(&Path, &Sources) -> Result<Model>;
+
+/// Every model format, by its extension.
+const READERS: &[(&str, Reader)] = &[("ply", ply::read)];
+const CREASE_DEGREES: f64 = 40.0;
+
+/// Where a mesh's shading normals come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Shading {
+    /// The file's, or else smooth but for sharp edges.
+    #[default]
+    Creased,
+    /// The file's, or else smooth across every edge.
+    Smooth,
+    /// None.
+    Flat,
+}
+
+impl Shading {
+    fn apply(self, mesh: Mesh) -> Mesh {
+        match self {
+            Self::Flat => Mesh { normals: Vec::new(), ..mesh },
+            _ if !mesh.normals.is_empty() => mesh,
+            Self::Creased => mesh.smoothed(CREASE_DEGREES),
+            Self::Smooth => mesh.smoothed(180.0),
+        }
+    }
+}
+
+/// The choices of a scene file that change a model's meshes. Uses of a file in the same style share them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Style {
+    pub shading: Shading,
+    /// Vertex colours belong to the file's material, and go when it is overridden.
+    pub drop_colors: bool,
+}
+
+/// The objects, materials and warnings of a model file, and any camera and lights that it brings.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Model {
+    pub contents: SceneBuilder,
+}
+
+impl Model {
+    pub fn reader_for(path: &Path) -> Option<Reader> {
+        let extension = extension(path);
+        READERS.iter().find(|(known, _)| *known == extension).map(|&(_, reader)| reader)
+    }
+
+    pub fn extensions() -> String {
+        READERS.iter().map(|(extension, _)| format!(".{extension}")).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn read(path: &Path, sources: &Sources) -> Result<Self> {
+        let unknown = || Error::input(path, format!("the name of a model must end in {}", Self::extensions()));
+        let mut model = Self::reader_for(path).ok_or_else(unknown)?(path, sources)?;
+        for warning in &mut model.contents.warnings {
+            *warning = format!("{}: {warning}", path.display());
+        }
+        Ok(model)
+    }
+
+    /// The model alone, in daylight unless it has lights of its own.
+    pub fn into_scene(self) -> Result<Scene> {
+        let mut builder = self.styled(Style::default()).contents;
+        if builder.lights.is_empty() {
+            builder.environment(Environment::gradient([0.16, 0.15, 0.14], [0.5, 0.58, 0.72]));
+            builder.light(Light::sun([0.55, -0.75, -0.6], 12.0, [2.3, 2.15, 1.9]));
+        }
+        builder.build()
+    }
+
+    pub fn has_vertex_colors(&self) -> bool {
+        self.contents.objects.iter().any(|object| matches!(&object.shape, Shape::Mesh(mesh) if !mesh.colors.is_empty()))
+    }
+
+    /// Restyles each mesh once, however many objects share it.
+    pub fn styled(mut self, style: Style) -> Self {
+        let mut meshes = Vec::new();
+        let mut index_of = HashMap::new();
+        let mut slots = Vec::new();
+        for object in &mut self.contents.objects {
+            if let Shape::Mesh(slot) = &mut object.shape {
+                // With the objects' references gone, a mesh can be changed without a copy.
+                let mesh = std::mem::take(slot);
+                let index = *index_of.entry(Arc::as_ptr(&mesh)).or_insert_with(|| {
+                    meshes.push(mesh);
+                    meshes.len() - 1
+                });
+                slots.push((slot, index));
+            }
+        }
+        let restyle = |mesh| {
+            let mut mesh: Mesh = Arc::unwrap_or_clone(mesh);
+            if style.drop_colors {
+                mesh.colors = Vec::new();
+            }
+            Arc::new(style.shading.apply(mesh))
+        };
+        let meshes: Vec<_> = meshes.into_par_iter().map(restyle).collect();
+        for (slot, index) in slots {
+            *slot = Arc::clone(&meshes[index]);
+        }
+        self
+    }
+
+    /// Hands the materials and warnings to `builder`. Returns what each of the materials is called there.
+    pub fn register(&self, builder: &mut SceneBuilder) -> Vec<MaterialId> {
+        builder.warnings.extend_from_slice(&self.contents.warnings);
+        let own = self.contents.materials[1..].iter().map(|material| builder.material(material.clone()));
+        std::iter::once(MaterialId::default()).chain(own).collect()
+    }
+
+    /// Adds the objects under the name and transform of `parent`, with `material` of each one's own.
+    pub fn place(&self, builder: &mut SceneBuilder, parent: &Object, material: impl Fn(MaterialId) -> MaterialId) {
+        for object in &self.contents.objects {
+            let mut placed = object.clone().transform(parent.transform).material(material(object.material));
+            if !parent.name.is_empty() {
+                let is_alone = self.contents.objects.len() == 1;
+                placed.name = if is_alone { parent.name.clone() } else { format!("{}/{}", parent.name, object.name) };
+            }
+            builder.add(placed);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The TOML scene file, as `docs/scene-file.md` describes it.
+
+mod objects;
+mod parts;
+mod problem;
+mod table;
+
+use std::io;
+use std::path::Path;
+
+use toml::de::DeTable;
+
+use super::Sources;
+use crate::{Environment, Error, Result, Scene, SceneBuilder};
+use objects::Objects;
+use problem::{Parsed, Problem};
+use table::{Table, Value};
+
+const VERSION: u32 = 1;
+const LARGEST_MIB: u64 = 128;
+
+pub(super) fn read(path: &Path, sources: &Sources) -> Result<Scene> {
+    let (file, size) = sources.open(path)?;
+    if size > LARGEST_MIB << 20 {
+        return Err(Error::input(path, format!("a scene file may have {LARGEST_MIB} MiB, and this has {size} bytes")));
+    }
+    let text = io::read_to_string(file).map_err(|error| Error::input(path, error))?;
+    let source = text.trim_start_matches('\u{feff}');
+    let show = |problem: Problem| problem.into_error(path, source);
+
+    let document =
+        DeTable::parse(source).map_err(|error| show(Problem::at(error.span().unwrap_or_default(), error.message())))?;
+    let root = Table::root(&document);
+    let builder = assemble(&root, path.parent().unwrap_or(Path::new("")), sources).map_err(show)?;
+    let mut scene = builder.build().map_err(|error| Error::input(path, error))?;
+    // The camera comes last, since its defaults depend on what there is to see.
+    if let Some(table) = root.optional("camera").map_err(show)? {
+        scene.camera = Some(parts::camera(&table, scene.bounds, scene.settings.aspect()).map_err(show)?);
+    }
+    Ok(scene)
+}
+
+fn assemble(root: &Table, folder: &Path, sources: &Sources) -> Parsed<SceneBuilder> {
+    // A newer file may well have unknown keys, and its version is the better thing to complain of.
+    root.value("version").map_or(Ok(()), check_version)?;
+    root.allow_only(&[&["version", "render", "camera", "environment", "materials", "objects", "lights"]])?;
+
+    let mut builder = SceneBuilder::new();
+    let mut objects = Objects::default();
+    if let Some(table) = root.optional("render")? {
+        *builder.settings() = parts::settings(&table)?;
+    }
+    for value in root.optional::<Table>("materials")?.iter().flat_map(Table::values) {
+        let table = value.read().map_err(|problem| problem.help("begin each material with `[materials.NAME]`"))?;
+        objects.define_material(value.key, builder.material(parts::material(&table)?.name(value.key)));
+    }
+    for table in tables(root, "objects")? {
+        objects.read(&table?, folder)?;
+    }
+    for table in tables(root, "lights")? {
+        builder.light(parts::light(&table?)?);
+    }
+    let (environment, added) =
+        rayon::join(|| environment(root, folder, sources), || objects.add_to(&mut builder, sources));
+    builder.environment(environment?);
+    added.map(|()| builder)
+}
+
+fn tables<'a>(root: &Table<'a>, key: &str) -> Parsed<impl Iterator<Item = Parsed<Table<'a>>>> {
+    Ok(root.value(key).map(Value::tables).transpose()?.into_iter().flatten())
+}
+
+fn check_version(value: Value) -> Parsed<()> {
+    match value.read()? {
+        VERSION => Ok(()),
+        0 => Err(Problem::at(value.span(), "`version` begins at 1")),
+        newer => {
+            let message = format!("the file is of version {newer}, and this Raylume reads version {VERSION}");
+            Err(Problem::at(value.span(), message).help("a newer Raylume is needed"))
+        }
+    }
+}
+
+fn environment(root: &Table, folder: &Path, sources: &Sources) -> Parsed<Environment> {
+    let Some(table) = root.optional("environment")? else { return Ok(Environment::default()) };
+    parts::environment(&table, |name| {
+        sources.environment(&folder.join(name.read::<&str>()?)).map_err(|error| Problem::at(name.span(), error))
+    })
+}

@@ -1,0 +1,191 @@
+//! The keys and defaults of each table of a scene file.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use super::problem::{Parsed, Problem};
+use super::table::{Kind, Table, Value};
+use crate::math::Bounds;
+use crate::{Camera, Environment, Filter, Integrator, Light, Material, Mesh, Object, Settings, ToneMap};
+
+type Reader<T> = fn(&Table) -> Parsed<T>;
+
+const DEFAULT_COLOR: Vec3 = Vec3::splat(0.8);
+
+const MATERIALS: &[Kind<Reader<Material>>] = &[
+    ("diffuse", (&["color"], diffuse)),
+    ("metal", (&["color", "roughness"], metal)),
+    ("glass", (&["ior", "roughness", "priority"], glass)),
+];
+
+const SHAPES: &[Kind<Reader<Object>>] = &[
+    ("sphere", (&["center", "radius"], sphere)),
+    ("quad", (&["corner", "u", "v"], quad)),
+    ("plane", (&["point", "normal"], plane)),
+    ("disk", (&["center", "normal", "radius"], disk)),
+    ("box", (&["center", "size"], cuboid)),
+    ("capsule", (&["start", "end", "radius"], capsule)),
+    ("mesh", (&["file", "shading"], mesh_to_come)),
+];
+
+const LIGHTS: &[Kind<Reader<Light>>] = &[
+    ("point", (&["position", "intensity", "range"], point)),
+    ("spot", (&["position", "intensity", "direction", "angle", "blend", "range"], spot)),
+    ("sun", (&["direction", "irradiance", "angle"], sun)),
+];
+
+pub(super) fn settings(table: &Table) -> Parsed<Settings> {
+    let keys = ["width", "height", "samples", "max_bounces", "integrator", "filter", "seed", "exposure", "tonemap"];
+    table.allow_only(&[&keys])?;
+    let default = Settings::default();
+    let settings = Settings {
+        width: table.or("width", default.width)?,
+        height: table.or("height", default.height)?,
+        samples: table.or("samples", default.samples)?,
+        max_bounces: table.or("max_bounces", default.max_bounces)?,
+        integrator: table.choice_or("integrator", Integrator::NAMES, default.integrator)?,
+        filter: table.choice_or("filter", Filter::NAMES, default.filter)?,
+        seed: table.or("seed", default.seed)?,
+        exposure: table.or("exposure", default.exposure)?,
+        tonemap: table.choice_or("tonemap", ToneMap::NAMES, default.tonemap)?,
+    };
+    table.locate(settings.check())?;
+    Ok(settings)
+}
+
+/// What the table leaves out is chosen to show `bounds`.
+pub(super) fn camera(table: &Table, bounds: Option<Bounds>, aspect: f64) -> Parsed<Camera> {
+    table.allow_only(&[&["position", "look_at", "up", "fov", "aperture", "focus_distance"]])?;
+    let framing = Camera::framing(bounds, aspect);
+    let is_placed = table.value("position").or(table.value("look_at")).is_some();
+    let camera = Camera {
+        position: if is_placed { table.required("position")? } else { framing.position },
+        look_at: table.or("look_at", framing.look_at)?,
+        up: table.or("up", framing.up)?,
+        fov: table.or("fov", framing.fov)?,
+        aperture: table.or("aperture", framing.aperture)?,
+        focus_distance: table.optional("focus_distance")?,
+    };
+    table.locate(camera.check())?;
+    Ok(match bounds {
+        Some(bounds) if !is_placed => {
+            Camera { focus_distance: camera.focus_distance, ..camera.moved_to_frame(bounds, aspect) }
+        }
+        _ => camera,
+    })
+}
+
+pub(super) fn environment(table: &Table, read_image: impl Fn(Value) -> Parsed<Environment>) -> Parsed<Environment> {
+    const SKIES: &[&str] = &["color", "gradient", "image"];
+    table.allow_only(&[SKIES, &["strength", "rotation"]])?;
+    let skies: Vec<_> = table.values().into_iter().filter(|value| SKIES.contains(&value.key)).collect();
+    let environment = match skies[..] {
+        [] => Environment::default(),
+        [color] if color.key == "color" => Environment::color(color.read::<Vec3>()?),
+        [image] if image.key == "image" => read_image(image)?,
+        [gradient] => {
+            let ends: Table = gradient.read()?;
+            ends.allow_only(&[&["bottom", "top"]])?;
+            Environment::gradient(ends.required::<Vec3>("bottom")?, ends.required::<Vec3>("top")?)
+        }
+        [first, second, ..] => {
+            let message = format!("an environment cannot have both `{}` and `{}`", first.key, second.key);
+            return Err(Problem::at(second.span(), message).help("remove one of them"));
+        }
+    };
+    let environment = environment.strength(table.or("strength", 1.0)?).rotation(table.or("rotation", 0.0)?);
+    table.locate(environment.check())?;
+    Ok(environment)
+}
+
+pub(super) fn material(table: &Table) -> Parsed<Material> {
+    let read = table.kind("type", "material type", MATERIALS, &["type", "emission"])?;
+    let material = read(table)?.emission(table.or("emission", Vec3::ZERO)?);
+    table.locate(material.check())?;
+    Ok(material)
+}
+
+fn diffuse(table: &Table) -> Parsed<Material> {
+    Ok(Material::diffuse(table.or("color", DEFAULT_COLOR)?))
+}
+
+fn metal(table: &Table) -> Parsed<Material> {
+    Ok(Material::metal(table.or("color", DEFAULT_COLOR)?, table.or("roughness", 0.0)?))
+}
+
+fn glass(table: &Table) -> Parsed<Material> {
+    let ior = match table.value("ior") {
+        Some(name) if name.is_text() => name.choose("refractive index", Material::NAMED_INDICES)?,
+        _ => table.or("ior", 1.5)?,
+    };
+    Ok(Material::glass(ior, table.or("roughness", 0.0)?).priority(table.or("priority", 0)?))
+}
+
+/// All of an object but its material and the contents of its file.
+pub(super) fn object(table: &Table) -> Parsed<Object> {
+    let read = table.kind("shape", "shape", SHAPES, &["shape", "material", "name", "scale", "rotate", "translate"])?;
+    let object = (read(table)?.name(table.or("name", "")?))
+        .scale(table.value("scale").map_or(Ok(DVec3::ONE), Value::triple)?)
+        .rotate(table.or("rotate", DVec3::ZERO)?)
+        .translate(table.or("translate", DVec3::ZERO)?);
+    table.locate(object.check())?;
+    Ok(object)
+}
+
+fn sphere(table: &Table) -> Parsed<Object> {
+    Ok(Object::sphere(table.or("center", DVec3::ZERO)?, table.or("radius", 1.0)?))
+}
+
+fn quad(table: &Table) -> Parsed<Object> {
+    Ok(Object::quad(table.or("corner", DVec3::ZERO)?, table.required::<DVec3>("u")?, table.required::<DVec3>("v")?))
+}
+
+fn plane(table: &Table) -> Parsed<Object> {
+    Ok(Object::plane(table.or("point", DVec3::ZERO)?, table.or("normal", DVec3::Y)?))
+}
+
+fn disk(table: &Table) -> Parsed<Object> {
+    Ok(Object::disk(table.or("center", DVec3::ZERO)?, table.or("normal", DVec3::Y)?, table.or("radius", 1.0)?))
+}
+
+fn cuboid(table: &Table) -> Parsed<Object> {
+    Ok(Object::cuboid(table.or("center", DVec3::ZERO)?, table.value("size").map_or(Ok(DVec3::ONE), Value::triple)?))
+}
+
+fn capsule(table: &Table) -> Parsed<Object> {
+    Ok(Object::capsule(table.required::<DVec3>("start")?, table.required::<DVec3>("end")?, table.required("radius")?))
+}
+
+/// An empty mesh, which holds the name and the transform until the file is read.
+fn mesh_to_come(table: &Table) -> Parsed<Object> {
+    table.required::<&str>("file")?;
+    Ok(Object::mesh(Arc::<Mesh>::default()))
+}
+
+pub(super) fn light(table: &Table) -> Parsed<Light> {
+    let mut light = table.kind("type", "light type", LIGHTS, &["type"])?(table)?;
+    if let Some(range) = table.optional("range")? {
+        light = light.range(range);
+    }
+    table.locate(light.check())?;
+    Ok(light)
+}
+
+fn point(table: &Table) -> Parsed<Light> {
+    Ok(Light::point(table.required::<DVec3>("position")?, table.required::<Vec3>("intensity")?))
+}
+
+fn spot(table: &Table) -> Parsed<Light> {
+    let (position, direction): (DVec3, DVec3) = (table.required("position")?, table.required("direction")?);
+    let light = Light::spot(position, direction, table.required("angle")?, table.required::<Vec3>("intensity")?);
+    Ok(light.blend(table.or("blend", 0.0)?))
+}
+
+fn sun(table: &Table) -> Parsed<Light> {
+    Ok(Light::sun(
+        table.required::<DVec3>("direction")?,
+        table.or("angle", 0.0)?,
+        table.required::<Vec3>("irradiance")?,
+    ))
+}

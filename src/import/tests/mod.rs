@@ -1,0 +1,35 @@
+//! What the readers put inside a scene, which the public API does not show.
+
+mod ply;
+mod scene_file;
+
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use crate::scene::Shape;
+use crate::{Mesh, Scene};
+
+/// Two triangles that meet at a right angle.
+const FOLD: &str = "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n\
+    element face 2\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n3 0 1 2\n3 1 0 3\n";
+
+fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, contents) in files {
+        std::fs::write(folder.path().join(name), contents).unwrap();
+    }
+    folder
+}
+
+/// Loads the first of the files.
+fn load(files: &[(&str, &[u8])]) -> Scene {
+    super::load(folder_with(files).path().join(files[0].0)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn mesh_of(scene: &Scene, object: usize) -> &Arc<Mesh> {
+    match &scene.objects[object].shape {
+        Shape::Mesh(mesh) => mesh,
+        other => panic!("{other:?} is no mesh"),
+    }
+}

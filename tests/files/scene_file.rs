@@ -30,9 +30,10 @@ irradiance = 3
 "#;
 
 #[test]
-fn an_empty_file_has_the_defaults() {
+fn an_empty_file_has_the_defaults_and_a_warning() {
     let scene = load_text("empty.toml", "").unwrap();
     assert_eq!((scene.settings(), scene.object_count()), (&Settings::default(), 0));
+    assert!(scene.warnings()[0].contains("describes nothing"));
 }
 
 #[test]

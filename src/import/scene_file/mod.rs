@@ -33,6 +33,9 @@ pub(super) fn read(path: &Path, sources: &Sources) -> Result<Scene> {
     let root = Table::root(&document);
     let builder = assemble(&root, path.parent().unwrap_or(Path::new("")), sources).map_err(show)?;
     let mut scene = builder.build().map_err(|error| Error::input(path, error))?;
+    if root.values().is_empty() {
+        scene.warnings.push(format!("{}: the file describes nothing, so the picture is black", path.display()));
+    }
     // The camera comes last, since its defaults depend on what there is to see.
     if let Some(table) = root.optional("camera").map_err(show)? {
         scene.camera = Some(parts::camera(&table, scene.bounds, scene.settings.aspect()).map_err(show)?);

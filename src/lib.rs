@@ -1,18 +1,29 @@
 //! A GPU path tracer with a CPU reference that validates it.
 
 #![warn(missing_docs)]
+#![deny(unsafe_code)]
 
+mod cpu;
 mod error;
 mod film;
+mod gpu;
 mod image_io;
 mod import;
+mod inspect;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 pub mod math;
+mod pack;
+mod render;
 mod scene;
 
 pub use error::{Error, Result};
 pub use film::{Film, ToneMap};
 pub use glam;
 pub use import::load;
+pub use inspect::{Comparison, compare};
+pub use render::{Device, DeviceInfo, DeviceKind, Progress, Renderer, render};
 pub use scene::{
     Camera, Environment, Filter, Integrator, Light, Material, MaterialId, Mesh, Object, Scene, SceneBuilder, Settings,
 };

@@ -1,6 +1,7 @@
 //! Vector optics and bounding boxes, on [`glam`].
 
 mod bounds;
+pub(crate) mod microfacet;
 mod vector;
 
 pub use bounds::Bounds;

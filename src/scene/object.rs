@@ -110,7 +110,8 @@ impl Object {
         let matrix = self.transform.matrix3;
         let around = |points: &[DVec3]| Bounds::around(points.iter().map(|&p| self.transform.transform_point3(p)));
         // How far along each axis the ellipsoid with these half-axes reaches.
-        let reach = |half_axes: &[DVec3]| half_axes.iter().map(|&a| (matrix * a).powf(2.0)).sum::<DVec3>().map(f64::sqrt);
+        let reach =
+            |half_axes: &[DVec3]| half_axes.iter().map(|&a| (matrix * a).powf(2.0)).sum::<DVec3>().map(f64::sqrt);
         match self.shape {
             Shape::Sphere { center, radius } => Some(around(&[center])?.grown(reach(&DVec3::AXES) * radius)),
             Shape::Capsule { start, end, radius } => Some(around(&[start, end])?.grown(reach(&DVec3::AXES) * radius)),

@@ -1,0 +1,67 @@
+// The entry point. Each thread owns a pixel, and starts its next sample as soon as a path ends.
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(1) @binding(0) var<uniform> batch: Batch;
+@group(1) @binding(1) var<storage, read_write> film: array<Accumulator>;
+// Counts the pixels that have all of the batch's samples.
+@group(1) @binding(2) var<storage, read_write> finished_pixels: atomic<u32>;
+
+// Mesa 22's software driver lets a thread's loops run only so long, then ends each after one turn, silently.
+fn loops_still_run() -> bool {
+    var state = 1u;
+    for (var turn = 0u; turn < 3u + batch.zero; turn++) {
+        state = (state * 3u) ^ batch.zero;
+    }
+    return state == 27u;
+}
+
+fn take_samples(sums: ptr<function, Accumulator>, pixel: vec2u, count: u32) {
+    if HAS_WHITTED {
+        while (*sums).count < count {
+            add_sample(sums, vec4f(whitted_radiance(pixel, batch.first_sample + (*sums).count), 1.0));
+        }
+        return;
+    }
+    var path = Path();
+    var has_ended = true;
+    while (*sums).count < count {
+        if has_ended {
+            path = start_path(pixel, batch.first_sample + (*sums).count);
+        }
+        // The one call, for shadow rays and bounced rays alike, keeps a workgroup's threads together.
+        has_ended = advance_path(&path, trace(path.ray));
+        if has_ended {
+            add_sample(sums, vec4f(path.radiance, 1.0));
+        }
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn accumulate(@builtin(global_invocation_id) thread: vec3u) {
+    let place = vec2u(thread.x, batch.first_row + thread.y);
+    if place.x >= batch.width || place.y >= batch.end_row {
+        return;
+    }
+    let index = place.y * batch.width + place.x;
+    var sums = Accumulator();
+    sums.count = film[index].count;
+    if sums.count < batch.count {
+        let block_end = sums.count + BLOCK_SAMPLES - (batch.first_sample + sums.count) % BLOCK_SAMPLES;
+        let count = min(batch.count, min(sums.count + batch.most_samples, block_end));
+        sums.block = film[index].block;
+        take_samples(&sums, batch.corner + place, count);
+        if !loops_still_run() {
+            return;
+        }
+        sums.high = film[index].high;
+        sums.low = film[index].low;
+        sums.non_finite += film[index].non_finite;
+        if (batch.first_sample + sums.count) % BLOCK_SAMPLES == 0u {
+            close_block(&sums);
+        }
+        film[index] = sums;
+    }
+    if sums.count >= batch.count {
+        atomicAdd(&finished_pixels, 1u);
+    }
+}

@@ -1,0 +1,50 @@
+// The volumes that a ray is in. Twin of src/cpu/media.rs.
+
+struct Crossing {
+    beyond: vec4u,
+    eta: f32,
+    is_invisible: bool,
+}
+
+fn with_medium(media: vec4u, medium: u32) -> vec4u {
+    return (media << vec4u(16u)) | vec4u(medium, media.xyz >> vec3u(16u));
+}
+
+fn without_latest(media: vec4u) -> vec4u {
+    return (media >> vec4u(16u)) | vec4u(media.yzw << vec3u(16u), 0u);
+}
+
+fn without_medium(media: vec4u, medium: u32) -> vec4u {
+    var later = vec4u(0u);
+    for (var rest = media; rest.x != 0u && (rest.x & 0xffffu) != medium; rest = without_latest(rest)) {
+        later = with_medium(later, 0xffffu);
+    }
+    return (media & later) | (without_latest(media) & ~later);
+}
+
+fn ruling_medium(media: vec4u) -> Medium {
+    var ruling = load_medium(media.x & 0xffffu);
+    for (var rest = without_latest(media); rest.x != 0u; rest = without_latest(rest)) {
+        let medium = load_medium(rest.x & 0xffffu);
+        if medium.priority > ruling.priority {
+            ruling = medium;
+        }
+    }
+    return ruling;
+}
+
+fn cross_boundary(media: vec4u, medium: u32, entering: bool) -> Crossing {
+    if !HAS_GLASS || medium == 0u {
+        return Crossing(media, 1.0, false);
+    }
+    var before = media;
+    var beyond = with_medium(media, medium);
+    if !entering {
+        let left = without_medium(media, medium);
+        before = select(media, beyond, all(left == media));
+        beyond = left;
+    }
+    let near = ruling_medium(before).ior;
+    let far = ruling_medium(beyond).ior;
+    return Crossing(beyond, far / near, far == near);
+}

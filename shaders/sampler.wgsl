@@ -1,0 +1,66 @@
+// Owen-scrambled Sobol points. Twin of src/cpu/sampler.rs, which gives the sources.
+
+const PIXEL_DRAW = 0u;
+const LENS_DRAW = 1u;
+const LIGHT_DRAW = 2u;
+const SCATTER_DRAW = 3u;
+const ROULETTE_DRAW = 4u;
+const DRAWS_PER_BOUNCE = 3u;
+const BELOW_ONE = 0.99999994;
+
+struct Sampler {
+    key: u32,
+    reversed_index: u32,
+}
+
+fn hash(value: u32) -> u32 {
+    var x = (value ^ (value >> 16u)) * 0x7feb352du;
+    x = (x ^ (x >> 15u)) * 0x846ca68bu;
+    return x ^ (x >> 16u);
+}
+
+fn start_sampler(pixel: vec2u, index: u32, seed: u32) -> Sampler {
+    return Sampler(hash(hash(pixel.x | (pixel.y << 16u)) ^ hash(seed + 0x68bc21ebu)), reverseBits(index));
+}
+
+fn scramble(digits: u32, key: u32) -> u32 {
+    var x = digits ^ (digits * 0x3d20adeau);
+    x = (x + key) * ((key >> 16u) | 1u);
+    x ^= x * 0x05526c56u;
+    x ^= x * 0x53a22864u;
+    return reverseBits(x);
+}
+
+fn second_dimension(index: u32) -> u32 {
+    var x = index ^ (index >> 16u);
+    x ^= (x >> 8u) & 0x00ff00ffu;
+    x ^= (x >> 4u) & 0x0f0f0f0fu;
+    x ^= (x >> 2u) & 0x33333333u;
+    return x ^ ((x >> 1u) & 0x55555555u);
+}
+
+fn third_dimension(index: u32) -> u32 {
+    var x = index ^ ((index >> 8u) & 0x00ffff00u);
+    x ^= (x >> 16u) & 0x000000ffu;
+    x ^= (x >> 4u) & 0x0ff00ff0u;
+    x ^= (x >> 8u) & 0x000f000fu;
+    x ^= (x >> 2u) & 0x3c3c3c3cu;
+    x ^= (x >> 4u) & 0x03030303u;
+    x ^= (x >> 1u) & 0x66666666u;
+    return x ^ ((x >> 2u) & 0x11111111u);
+}
+
+fn draw(source: Sampler, purpose: u32, bounce: u32) -> vec3f {
+    let key = hash(source.key + (purpose + bounce * DRAWS_PER_BOUNCE) * 0x9e3779b9u);
+    let index = scramble(source.reversed_index, key);
+    let bits = vec3u(
+        scramble(index, hash(key + 1u)),
+        scramble(second_dimension(index), hash(key + 2u)),
+        scramble(third_dimension(index), hash(key + 3u)),
+    );
+    return vec3f(bits >> vec3u(8u)) * (1.0 / 16777216.0);
+}
+
+fn reuse(random: f32, start: f32, share: f32) -> f32 {
+    return min((random - start) / share, BELOW_ONE);
+}

@@ -1,0 +1,37 @@
+// Between an object's space and the world. Twin of src/cpu/transform.rs. A point has w = 1, a vector w = 0.
+
+fn to_world(transform: Transform, v: vec4f) -> vec3f {
+    return vec3f(dot(transform.to_world_x, v), dot(transform.to_world_y, v), dot(transform.to_world_z, v));
+}
+
+fn to_object(transform: Transform, v: vec4f) -> vec3f {
+    return vec3f(dot(transform.to_object_x, v), dot(transform.to_object_y, v), dot(transform.to_object_z, v));
+}
+
+fn normal_to_world(transform: Transform, normal: vec3f) -> vec3f {
+    let turned = transform.to_object_x * normal.x + transform.to_object_y * normal.y + transform.to_object_z * normal.z;
+    return normalize_or_zero(turned.xyz);
+}
+
+fn is_instanced(object: Object) -> bool {
+    return HAS_INSTANCES && (object.flags & INSTANCED) != 0u;
+}
+
+fn flat_in_world(primitive: Primitive, object: Object) -> Primitive {
+    var placed = primitive;
+    if is_instanced(object) {
+        let transform = load_transform(object.transform);
+        placed.a = to_world(transform, vec4f(primitive.a, 1.0));
+        placed.b = to_world(transform, vec4f(primitive.b, 1.0));
+        placed.c = to_world(transform, vec4f(primitive.c, 1.0));
+    }
+    if HAS_TRIANGLES && kind_of(primitive) == TRIANGLE {
+        placed.b -= placed.a;
+        placed.c -= placed.a;
+    }
+    return placed;
+}
+
+fn flat_normal(placed: Primitive, object: Object) -> vec3f {
+    return normalize_or_zero(cross(placed.b, placed.c)) * select(1.0, -1.0, (object.flags & MIRRORED) != 0u);
+}

@@ -1,0 +1,62 @@
+//! The volumes that a ray is in: up to eight media of 16 bits each, the one entered last in the lowest.
+//! After Schmidt and Budge, "Simple Nested Dielectrics in Ray Traced Images" (2002).
+
+use crate::pack::Packed;
+use crate::pack::records::Medium;
+
+pub(super) type Media = u128;
+
+#[derive(Clone, Copy)]
+pub(super) struct Crossing {
+    pub beyond: Media,
+    /// The index beyond over the index before.
+    pub eta: f32,
+    /// Equal indices on both sides, so light passes straight through.
+    pub is_invisible: bool,
+}
+
+fn with_medium(media: Media, medium: u32) -> Media {
+    media << 16 | Media::from(medium)
+}
+
+fn without_latest(media: Media) -> Media {
+    media >> 16
+}
+
+/// Removes the latest entry of `medium`, if there is one.
+fn without_medium(media: Media, medium: u32) -> Media {
+    let (mut later, mut rest) = (0, media);
+    while rest != 0 && rest as u32 & 0xffff != medium {
+        (later, rest) = (with_medium(later, 0xffff), without_latest(rest));
+    }
+    media & later | without_latest(media) & !later
+}
+
+/// The one with the highest priority, and of those the one entered last.
+pub(super) fn ruling_medium(scene: &Packed, media: Media) -> &Medium {
+    let (mut ruling, mut rest) = (scene.medium(media as u32 & 0xffff), without_latest(media));
+    while rest != 0 {
+        let medium = scene.medium(rest as u32 & 0xffff);
+        if medium.priority > ruling.priority {
+            ruling = medium;
+        }
+        rest = without_latest(rest);
+    }
+    ruling
+}
+
+#[inline]
+pub(super) fn cross_boundary(scene: &Packed, media: Media, medium: u32, entering: bool) -> Crossing {
+    if medium == 0 {
+        return Crossing { beyond: media, eta: 1.0, is_invisible: false };
+    }
+    let (mut before, mut beyond) = (media, with_medium(media, medium));
+    if !entering {
+        // A ray can leave what it never entered, through the back of an open surface.
+        let left = without_medium(media, medium);
+        before = if left == media { beyond } else { media };
+        beyond = left;
+    }
+    let (near, far) = (ruling_medium(scene, before).ior, ruling_medium(scene, beyond).ior);
+    Crossing { beyond, eta: far / near, is_invisible: far == near }
+}

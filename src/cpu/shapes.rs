@@ -1,0 +1,131 @@
+//! Where a ray meets one primitive. The direction need not be a unit vector, as it is not within an instance.
+
+use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
+
+use crate::pack::records::{CAPSULE, DISK, Primitive, QUAD, SPHERE, TRIANGLE};
+
+/// Where an endless ray ends.
+pub(crate) const FAR: f32 = 1e30;
+/// The distance of what is not hit. Infinity would do, but shaders may not use it.
+pub(super) const MISS: f32 = 3e38;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Line {
+    pub origin: Vec3,
+    pub direction: Vec3,
+    /// Two vectors across the direction, which project the ray to a point.
+    pub across_x: Vec3A,
+    pub across_y: Vec3A,
+}
+
+pub(super) struct Meeting {
+    pub distance: f32,
+    pub uv: Vec2,
+}
+
+#[inline]
+pub(super) fn line_through(origin: Vec3, direction: Vec3) -> Line {
+    let size = direction.abs();
+    let d = direction / size.max_element();
+    let (across_x, across_y) = if size.x >= size.y && size.x >= size.z {
+        (Vec3A::new(-d.y, d.x, 0.0), Vec3A::new(-d.z, 0.0, d.x))
+    } else if size.y >= size.z {
+        (Vec3A::new(0.0, -d.z, d.y), Vec3A::new(d.y, -d.x, 0.0))
+    } else {
+        (Vec3A::new(d.z, 0.0, -d.x), Vec3A::new(0.0, d.z, -d.y))
+    };
+    Line { origin, direction, across_x, across_y }
+}
+
+/// All three corners at once: `offsets` holds their x, their y and their z.
+#[inline(always)]
+fn project(offsets: &glam::Mat3A, across: Vec3A) -> Vec3A {
+    *offsets * across
+}
+
+/// Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013). Two triangles compare the same two products
+/// for the edge that they share, and a tie counts for both, so no ray slips between them.
+#[inline(always)]
+fn meet_triangle(line: &Line, primitive: &Primitive) -> Meeting {
+    let [a, b, c] =
+        [primitive.a, primitive.b, primitive.c].map(|corner| Vec3A::from(corner) - Vec3A::from(line.origin));
+    let offsets = glam::Mat3A::from_cols(a, b, c).transpose();
+    let (x, y) = (project(&offsets, line.across_x), project(&offsets, line.across_y));
+    let (left, right) = (x.yzx() * y.zxy(), y.yzx() * x.zxy());
+    if !(left.cmpge(right).all() || left.cmple(right).all()) {
+        return Meeting { distance: MISS, uv: Vec2::ZERO };
+    }
+    let weights = (left - right).abs();
+    // The distance comes from the plane, whose sign is reliable just off a large triangle.
+    let normal = (primitive.b - primitive.a).cross(primitive.c - primitive.a);
+    let (approach, total) = (line.direction.dot(normal), weights.element_sum());
+    let distance = if approach != 0.0 && total > 0.0 { Vec3::from(a).dot(normal) / approach } else { MISS };
+    Meeting { distance, uv: weights.yz() / total }
+}
+
+#[inline]
+pub(super) fn meet_flat(line: &Line, primitive: &Primitive, kind: u32) -> Meeting {
+    let normal = primitive.b.cross(primitive.c);
+    let approach = line.direction.dot(normal);
+    let offset = primitive.a - line.origin;
+    let sweep = line.direction.cross(offset);
+    let uv = Vec2::new(-sweep.dot(primitive.c), sweep.dot(primitive.b)) / approach;
+    let inside = match kind {
+        QUAD => (uv - 0.5).abs().cmple(Vec2::splat(0.5)).all(),
+        DISK => uv.length_squared() <= 1.0,
+        _ => true,
+    };
+    Meeting { distance: if inside && approach != 0.0 { offset.dot(normal) / approach } else { MISS }, uv }
+}
+
+/// Entry and exit, free of cancellation: Haines et al., "Precision Improvements for Ray/Sphere Intersection" (2019).
+#[inline]
+fn sphere_roots(offset: Vec3, direction: Vec3, radius: f32) -> Vec2 {
+    let scale = 1.0 / direction.length_squared();
+    let middle = -offset.dot(direction) * scale;
+    let depth = radius * radius - (offset + middle * direction).length_squared();
+    if depth <= 0.0 {
+        return Vec2::splat(MISS);
+    }
+    let half_chord = (depth * scale).sqrt();
+    let farther = middle + if middle < 0.0 { -half_chord } else { half_chord };
+    let nearer = (offset.length_squared() - radius * radius) * scale / farther;
+    Vec2::new(nearer.min(farther), nearer.max(farther))
+}
+
+/// Meets the endless cylinder, and where that happens beyond an end, the cap at that end.
+fn capsule_roots(offset: Vec3, direction: Vec3, axis: Vec3, radius: f32) -> Vec2 {
+    let along = Vec2::new(offset.dot(axis), direction.dot(axis)) / axis.length_squared();
+    let sideways = direction - along.y * axis;
+    let mut roots = Vec2::new(-FAR, FAR);
+    if sideways.length_squared() > 1e-12 * direction.length_squared() {
+        roots = sphere_roots(offset - along.x * axis, sideways, radius);
+    }
+    if roots.x == MISS {
+        return roots;
+    }
+    let heights = along.x + roots * along.y;
+    for end in 0..2 {
+        if !(0.0..=1.0).contains(&heights[end]) {
+            roots[end] = sphere_roots(offset - heights[end].clamp(0.0, 1.0) * axis, direction, radius)[end];
+        }
+    }
+    roots
+}
+
+/// A round shape gives its exit if its entry is not past `after`.
+#[inline(always)]
+pub(super) fn meet(line: &Line, primitive: &Primitive, after: f32) -> Meeting {
+    let roots = match kind_of(primitive) {
+        TRIANGLE => return meet_triangle(line, primitive),
+        SPHERE => sphere_roots(line.origin - primitive.a, line.direction, primitive.b.x),
+        CAPSULE => capsule_roots(line.origin - primitive.a, line.direction, primitive.c, primitive.b.x),
+        kind => return meet_flat(line, primitive, kind),
+    };
+    Meeting { distance: if roots.x > after { roots.x } else { roots.y }, uv: Vec2::ZERO }
+}
+
+#[inline(always)]
+pub(super) fn kind_of(primitive: &Primitive) -> u32 {
+    primitive.kind()
+}

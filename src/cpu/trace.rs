@@ -1,0 +1,182 @@
+//! The nearest surface along a ray.
+//!
+//! The result does not depend on the order of traversal: of equal distances, the lower id wins.
+
+use glam::{UVec4, Vec2, Vec3, Vec3A};
+use wide::{f32x8, i16x8, i32x8, u8x16};
+
+use super::shapes::{Line, MISS, kind_of, line_through, meet, meet_flat};
+use super::transform::to_object;
+use crate::pack::records::{INSTANCE, NONE, Node, PLANE};
+use crate::pack::{DEEPEST, Packed};
+
+/// The lowest of the eight bits that say which children of a node are still to be visited.
+const ANY_CHILD: u32 = 1 << 24;
+const ROOT: u32 = 1 << 31;
+/// Entry distances shrink by this much, more than their rounding error, so that no box is missed.
+const NEAR_SLACK: f32 = 0.999_998;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ray {
+    pub origin: Vec3,
+    pub direction: Vec3,
+    /// Zero, or the distance of a hit that the ray goes on from.
+    pub start: f32,
+    pub end: f32,
+    /// The id of the primitive that the ray leaves or goes on from, or `NONE`.
+    pub skip: u32,
+    /// Whether the first hit found will do.
+    pub any_hit: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Hit {
+    pub distance: f32,
+    pub uv: Vec2,
+    /// Where the primitive is stored, or `NONE` for a miss.
+    pub slot: u32,
+    pub id: u32,
+    pub object: u32,
+}
+
+struct Slabs {
+    inverse: Vec3A,
+    octant: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Instance {
+    object: u32,
+    first_id: u32,
+}
+
+#[inline]
+fn slabs_along(direction: Vec3) -> Slabs {
+    let direction = Vec3A::from(direction);
+    let forwards = direction.cmpge(Vec3A::ZERO);
+    let inverse = Vec3A::select(forwards, Vec3A::ONE, Vec3A::NEG_ONE) / direction.abs().max(Vec3A::splat(1e-20));
+    Slabs { inverse, octant: forwards.bitmask() }
+}
+
+/// The lower and the upper planes of the eight slots.
+#[inline(always)]
+fn unpack_planes(bytes: UVec4) -> [f32x8; 2] {
+    let bytes: u8x16 = bytemuck::cast(bytes);
+    let widen = |half: i16x8| i32x8::from_u16x8(bytemuck::cast(half)).round_float();
+    [widen(i16x8::from_u8x16_low(bytes)), widen(i16x8::from_u8x16_high(bytes))]
+}
+
+/// For each set of slots, the bits of `Node::contents` that belong to them.
+const SLOT_BITS: [u32; 256] = {
+    let mut table = [0; 256];
+    let mut slots = 1_usize;
+    while slots < 256 {
+        let slot = slots.trailing_zeros();
+        table[slots] = table[slots & (slots - 1)] | ANY_CHILD << slot | 7 << (3 * slot);
+        slots += 1;
+    }
+    table
+};
+
+/// The part of the node's contents whose boxes the ray enters.
+#[inline(always)]
+fn entered_slots(node: &Node, origin: Vec3, slabs: &Slabs, start: f32, end: f32) -> u32 {
+    let cell = Vec3A::new(f32::from_bits(node.cell_xy & 0xffff_0000), f32::from_bits(node.cell_xy << 16), node.cell_z);
+    let stride = cell * slabs.inverse;
+    let first = (Vec3A::from(node.origin) - Vec3A::from(origin)) * slabs.inverse;
+    let (mut near, mut far) = (f32x8::splat(start), f32x8::splat(end));
+    for (axis, planes) in [node.planes_x, node.planes_y, node.planes_z].into_iter().enumerate() {
+        let [lower, upper] = unpack_planes(planes).map(|planes| planes * stride[axis] + first[axis]);
+        near = near.fast_max(lower.fast_min(upper));
+        far = far.fast_min(lower.fast_max(upper));
+    }
+    SLOT_BITS[(near * NEAR_SLACK).simd_le(far).to_bitmask() as usize & 0xff] & node.contents
+}
+
+/// Moves the bit of slot s to place s xor `octant`, so that the highest bit is the nearest child.
+#[inline(always)]
+fn nearest_first(slots: u32, octant: u32) -> u32 {
+    let bits = (slots & 0x5500_0000) << (octant & 1) | (slots & 0xaa00_0000) >> (octant & 1);
+    let bits = (bits & 0x3300_0000) << (octant & 2) | (bits & 0xcc00_0000) >> (octant & 2);
+    (bits & 0x0f00_0000) << (octant & 4) | (bits & 0xf000_0000) >> (octant & 4)
+}
+
+/// The distance that a hit on the primitive `id` must exceed. A ray that goes on from a hit finds the next one in
+/// the order of distance and id, so it misses none of several surfaces that coincide.
+#[inline(always)]
+fn earliest(ray: &Ray, id: u32) -> f32 {
+    if ray.start == 0.0 {
+        return if id == ray.skip { MISS } else { 0.0 };
+    }
+    f32::from_bits(ray.start.to_bits() - u32::from(id > ray.skip))
+}
+
+#[inline(always)]
+fn keep_nearer(hit: &mut Hit, found: Hit, after: f32) {
+    let is_nearer = found.distance < hit.distance || (found.distance == hit.distance && found.id < hit.id);
+    if is_nearer && found.distance > after {
+        *hit = found;
+    }
+}
+
+pub(crate) fn trace(scene: &Packed, ray: &Ray) -> Hit {
+    let mut hit = Hit { distance: ray.end, uv: Vec2::ZERO, slot: NONE, id: 0, object: 0 };
+    let line = line_through(ray.origin, ray.direction);
+    for slot in 0..scene.frame.plane_count {
+        let plane = scene.primitive(slot);
+        let meeting = meet_flat(&line, plane, PLANE);
+        let found = Hit { distance: meeting.distance, uv: meeting.uv, slot, id: plane.id, object: plane.object() };
+        keep_nearer(&mut hit, found, earliest(ray, plane.id));
+    }
+    traverse(scene, ray, &line, 0, Instance { object: NONE, first_id: 0 }, &mut hit);
+    hit
+}
+
+/// The shader's loop, which there must do without recursion.
+fn traverse(scene: &Packed, ray: &Ray, line: &Line, root: u32, instance: Instance, hit: &mut Hit) {
+    let slabs = slabs_along(line.direction);
+    let mut stack = [(0, 0); DEEPEST];
+    let mut depth = 0;
+    // The index of a node's first child, and in the top byte the children to visit, in the bottom one all it has.
+    let (mut first_child, mut children) = (root, ROOT);
+    loop {
+        let bit = children.ilog2();
+        children ^= 1 << bit;
+        stack[depth] = (first_child, children);
+        depth += usize::from(children >= ANY_CHILD);
+        let slot = (bit - 24) ^ slabs.octant;
+        let node = scene.node(first_child + (children as u8 & ((1 << slot) - 1)).count_ones());
+        let entered = entered_slots(node, line.origin, &slabs, ray.start, hit.distance);
+        (first_child, children) = (node.first_child, nearest_first(entered, slabs.octant) | node.contents >> 24);
+
+        let mut pending = entered & (ANY_CHILD - 1);
+        while pending != 0 {
+            let slot = node.first_primitive + (node.contents & (pending - 1) & !pending).count_ones();
+            pending &= pending - 1;
+            let primitive = scene.primitive(slot);
+            if kind_of(primitive) == INSTANCE {
+                let transform = scene.transform(scene.object(primitive.object()).transform);
+                let [origin, direction] =
+                    [ray.origin.extend(1.0), ray.direction.extend(0.0)].map(|v| to_object(transform, v));
+                let instance = Instance { object: primitive.object(), first_id: primitive.id };
+                traverse(scene, ray, &line_through(origin, direction), primitive.root, instance, hit);
+            } else {
+                let id = instance.first_id + primitive.id;
+                let object = if instance.object == NONE { primitive.object() } else { instance.object };
+                let after = earliest(ray, id);
+                let meeting = meet(line, primitive, after);
+                keep_nearer(hit, Hit { distance: meeting.distance, uv: meeting.uv, slot, id, object }, after);
+            }
+            if ray.any_hit && hit.slot != NONE {
+                return;
+            }
+        }
+        if children < ANY_CHILD {
+            if depth == 0 {
+                return;
+            }
+            depth -= 1;
+            (first_child, children) = stack[depth];
+        }
+    }
+}

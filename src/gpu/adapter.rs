@@ -1,0 +1,203 @@
+//! Finds adapters and opens them, and turns wgpu's failures into errors.
+
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+
+use wgpu::{DeviceType, ErrorFilter};
+
+use crate::{Error, Result};
+
+/// An open device.
+#[derive(Clone, Debug)]
+pub(crate) struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub is_software: bool,
+    /// Replacements in the shader's text, by which tests plant faults.
+    #[cfg(feature = "internals")]
+    pub shader_edits: Vec<(String, String)>,
+    /// Why the device can no longer be used.
+    failure: Arc<Mutex<Option<String>>>,
+}
+
+pub(crate) fn instance() -> wgpu::Instance {
+    let flags = wgpu::InstanceFlags::empty();
+    wgpu::Instance::new(
+        wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() }.with_env(),
+    )
+}
+
+/// The adapters that can run compute shaders, best first.
+pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters
+        .retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    });
+    adapters
+}
+
+impl Gpu {
+    pub fn open(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
+        let info = adapter.get_info();
+        let descriptor = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
+
+        let failure = Arc::new(Mutex::new(None));
+        let recorder = || {
+            let failure = Arc::clone(&failure);
+            move |message: String| _ = failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message)
+        };
+        let (record_loss, record_error) = (recorder(), recorder());
+        device.set_device_lost_callback(move |_, message| record_loss(format!("the device was lost: {message}")));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| record_error(error.to_string())));
+        Ok(Self {
+            device,
+            queue,
+            is_software: info.device_type == DeviceType::Cpu,
+            #[cfg(feature = "internals")]
+            shader_edits: Vec::new(),
+            failure,
+        })
+    }
+
+    /// Runs `work`, and fails if wgpu objected to any of it.
+    pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        let filters = [ErrorFilter::Internal, ErrorFilter::Validation, ErrorFilter::OutOfMemory];
+        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
+        let value = work();
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        match failure.or_else(|| errors.first().map(ToString::to_string)) {
+            Some(message) => Err(failed(message)),
+            None => Ok(value),
+        }
+    }
+
+    /// The most bytes that one storage binding can hold, in whole words.
+    pub fn binding_bytes(&self) -> u64 {
+        let limits = self.device.limits();
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31) & !15
+    }
+
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub fn layout(&self, types: &[wgpu::BufferBindingType]) -> wgpu::BindGroupLayout {
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            count: None,
+        };
+        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    }
+
+    /// Binds `buffers` in order from binding 0.
+    pub fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        buffers: impl IntoIterator<Item = &'a wgpu::Buffer>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, buffer): (u32, &'a wgpu::Buffer)| wgpu::BindGroupEntry {
+            binding,
+            resource: buffer.as_entire_binding(),
+        };
+        let entries: Vec<_> = (0..).zip(buffers).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    /// Compiles one of our own shaders. Without `layouts`, they are derived from it.
+    pub fn pipeline(
+        &self,
+        source: &str,
+        entry: &str,
+        layouts: &[&wgpu::BindGroupLayout],
+    ) -> Result<wgpu::ComputePipeline> {
+        self.guarded(|| {
+            let descriptor =
+                wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(source.into()) };
+            let checks = wgpu::ShaderRuntimeChecks {
+                force_loop_bounding: source.contains("// BOUND"),
+                ..wgpu::ShaderRuntimeChecks::checked()
+            };
+            // SAFETY: every loop in our shaders ends: each counts, or walks down a finite tree or along a ray.
+            // Bounds checks stay on. docs/performance.md has the gain from leaving out the loop counters.
+            #[expect(unsafe_code)]
+            let module = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
+            let groups: Vec<_> = layouts.iter().copied().map(Some).collect();
+            let descriptor =
+                wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
+            let layout = (!layouts.is_empty()).then(|| self.device.create_pipeline_layout(&descriptor));
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry),
+                layout: layout.as_ref(),
+                module: &module,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        })
+    }
+
+    /// Submits `encoder`'s work, followed by a copy of the `sources` (buffer and byte count) into `staging`.
+    pub fn download(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        sources: &[(&wgpu::Buffer, u64)],
+        staging: wgpu::Buffer,
+    ) -> Download {
+        let mut size = 0;
+        for &(source, bytes) in sources {
+            encoder.copy_buffer_to_buffer(source, 0, &staging, size, bytes);
+            size += bytes;
+        }
+        let submission = self.queue.submit([encoder.finish()]);
+        let (sender, mapped) = mpsc::channel();
+        staging.map_async(wgpu::MapMode::Read, ..size, move |result| drop(sender.send(result)));
+        Download { staging, size, submission, mapped }
+    }
+
+    pub fn staging(&self, size: u64) -> wgpu::Buffer {
+        self.buffer("staging", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
+    }
+
+    pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+        self.guarded(|| self.device.poll(wait))?.map(drop).map_err(failed)
+    }
+}
+
+/// Bytes on their way from the device.
+pub(crate) struct Download {
+    staging: wgpu::Buffer,
+    size: u64,
+    submission: wgpu::SubmissionIndex,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
+
+impl Download {
+    /// Waits for the bytes and hands them to `read`. The staging buffer comes back, to be used again.
+    pub fn finish<T>(self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Result<(T, wgpu::Buffer)> {
+        gpu.wait(self.submission)?;
+        self.mapped.recv().map_err(failed)?.map_err(failed)?;
+        let value = read(&self.staging.get_mapped_range(..self.size).map_err(failed)?);
+        gpu.guarded(|| self.staging.unmap())?;
+        Ok((value, self.staging))
+    }
+}
+
+fn failed(cause: impl std::fmt::Display) -> Error {
+    Error::Gpu(format!("the GPU failed: {cause}"))
+}

@@ -1,0 +1,117 @@
+//! Assembles the shader for one scene: generated declarations and table accessors, then the files in `shaders/`.
+
+use super::pages::Layout;
+use crate::pack::Packed;
+use crate::pack::mirror::{Field, Table, WORD};
+use crate::pack::records::{CONSTANTS, STRUCTS};
+
+macro_rules! shaders {
+    ($($name:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),*) };
+}
+
+const TRACER: &str = shaders!(
+    "vector",
+    "microfacet",
+    "sampler",
+    "warp",
+    "shapes",
+    "transform",
+    "trace",
+    "media",
+    "surface",
+    "camera",
+    "lobes",
+    "albedo",
+    "bsdf",
+    "sky",
+    "emitters",
+    "lights",
+    "path",
+    "whitted",
+    "accumulator",
+    "kernel"
+);
+
+const LANES: &str = "xyzw";
+
+/// The tracer, with constants that leave out whatever `scene` does not use.
+pub(super) fn tracer(scene: &Packed, layout: &Layout) -> String {
+    let mut lines = declarations();
+    lines.extend(
+        scene.features.named().iter().map(|(name, is_used)| format!("const HAS_{} = {is_used};", name.to_uppercase())),
+    );
+    // Rounded up, so that similar scenes share a compiled shader.
+    lines.push(format!("const STACK_SIZE = {}u;", scene.geometry.stack_size.next_multiple_of(8)));
+    lines.push(format!(
+        "@group(0) @binding(1) var<uniform> table_starts: array<vec4u, {}>;",
+        layout.starts.len().div_ceil(4)
+    ));
+    let page = |page: u64| format!("@group(0) @binding({}) var<storage, read> page_{page}: array<vec4u>;", page + 2);
+    lines.extend((0..layout.page_count()).map(page));
+    for (index, table) in scene.tables().iter().enumerate() {
+        lines.extend([word_reader(table.name, index, layout), element_reader(table)]);
+    }
+    lines.join("\n") + "\n" + TRACER
+}
+
+pub(super) fn resolver() -> String {
+    declarations().join("\n") + "\n" + shaders!("accumulator", "resolve")
+}
+
+fn declarations() -> Vec<String> {
+    let constants = CONSTANTS.iter().map(|(name, value)| format!("const {name} = {value}u;"));
+    let structs = STRUCTS.iter().map(|(name, fields)| {
+        let members: Vec<_> = fields.iter().map(|field| format!("{}: {}", field.name, field.type_name)).collect();
+        format!("struct {name} {{ {} }}", members.join(", "))
+    });
+    constants.chain(structs).collect()
+}
+
+/// Only a table that spans several pages pays for choosing among them.
+fn word_reader(name: &str, index: usize, layout: &Layout) -> String {
+    let pages = layout.pages_of(index);
+    let read = |page: u64| format!("return page_{page}[address - {}u];", page * layout.page_words);
+    let choice = |page: u64| format!("if address < {}u {{ {} }} ", (page + 1) * layout.page_words, read(page));
+    let choices: String = (*pages.start()..*pages.end()).map(choice).collect();
+    let start = if index == 0 { "0u".to_owned() } else { format!("table_starts[{}][{}]", index / 4, index % 4) };
+    format!(
+        "fn {name}_word(offset: u32) -> vec4u {{ let address = {start} + offset; {choices}{} }}",
+        read(*pages.end())
+    )
+}
+
+fn element_reader(table: &Table) -> String {
+    let Table { name, type_name, .. } = table;
+    let words = table.stride / WORD;
+    let body = if words == 0 {
+        format!("return bitcast<{type_name}>({name}_word(index / 4u)[index % 4u]);")
+    } else if table.fields.is_empty() {
+        format!("return bitcast<{type_name}>({name}_word(index));")
+    } else {
+        let loads: String =
+            (0..words).map(|word| format!("let w{word} = {name}_word(index * {words}u + {word}u); ")).collect();
+        let member = |field: &Field| {
+            let lanes = &LANES[field.offset % WORD / 4..][..field.size / 4];
+            format!("bitcast<{}>(w{}.{lanes})", field.type_name, field.offset / WORD)
+        };
+        format!("{loads}return {type_name}({});", table.fields.iter().map(member).collect::<Vec<_>>().join(", "))
+    };
+    format!("fn load_{name}(index: u32) -> {type_name} {{ {body} }}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn structs_are_laid_out_alike_in_rust_and_wgsl() {
+        let module = naga::front::wgsl::parse_str(&declarations().join("\n")).unwrap();
+        for (name, fields) in STRUCTS {
+            let (_, declared) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
+            let naga::TypeInner::Struct { members, span } = &declared.inner else { panic!("{name} is no struct") };
+            let offsets: Vec<_> = members.iter().map(|member| member.offset as usize).collect();
+            assert_eq!(offsets, fields.iter().map(|field| field.offset).collect::<Vec<_>>(), "{name}");
+            assert_eq!(*span as usize, fields.iter().map(|field| field.size).sum::<usize>(), "{name}");
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The GGX distribution and Fresnel's equations, with the normal along +Z. Twin of `shaders/microfacet.wgsl`.
+//!
+//! Formulas: Heitz, "Understanding the Masking-Shadowing Function in Microfacet-Based BRDFs" (2014).
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3};
+
+/// The density of facets with the normal `half`.
+#[inline]
+pub(crate) fn ggx_density(half: Vec3, alpha: Vec2) -> f32 {
+    let stretched = (half.truncate() / alpha).extend(half.z).length_squared();
+    1.0 / (PI * alpha.x * alpha.y * stretched * stretched)
+}
+
+/// |w.z| (1 + 2Λ), in which Smith's masking has no division by zero.
+#[inline]
+pub(crate) fn ggx_reach(w: Vec3, alpha: Vec2) -> f32 {
+    (w.truncate() * alpha).extend(w.z).length()
+}
+
+/// G1 / (4 cos): times the density, it is the pdf of a direction reflected off a visible normal.
+#[inline]
+pub(crate) fn ggx_masking(outgoing: Vec3, alpha: Vec2) -> f32 {
+    0.5 / (outgoing.z + ggx_reach(outgoing, alpha))
+}
+
+/// Height-correlated G2 / (4 cos), where the cosine is that of `outgoing`.
+#[inline]
+pub(crate) fn ggx_shadowing(outgoing: Vec3, incoming: Vec3, alpha: Vec2) -> f32 {
+    let cosine = incoming.z.abs();
+    0.5 * cosine / (cosine * ggx_reach(outgoing, alpha) + outgoing.z * ggx_reach(incoming, alpha))
+}
+
+/// Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps" (2023).
+#[inline]
+pub(crate) fn sample_visible_normal(outgoing: Vec3, alpha: Vec2, random: Vec2) -> Vec3 {
+    let view = (outgoing.truncate() * alpha).extend(outgoing.z).normalize();
+    let height = (1.0 - random.y) * (1.0 + view.z);
+    let z = height - view.z;
+    let across = Vec2::from_angle(TAU * random.x - PI) * (1.0 - z * z).max(0.0).sqrt() + view.truncate();
+    (across * alpha).extend(height).normalize()
+}
+
+/// The exact reflectance of unpolarised light. `eta` is the far index over the near one.
+#[inline]
+pub(crate) fn fresnel_dielectric(cosine: f32, eta: f32) -> f32 {
+    let squared = eta * eta - 1.0 + cosine * cosine;
+    if squared <= 0.0 {
+        return 1.0;
+    }
+    let root = squared.sqrt();
+    let across = (cosine - root) / (cosine + root);
+    let along = (eta * eta * cosine - root) / (eta * eta * cosine + root);
+    0.5 * (across * across + along * along)
+}
+
+/// How far Schlick's approximation has gone from its head-on value to its grazing one.
+#[inline]
+pub(crate) fn schlick_weight(cosine: f32) -> f32 {
+    let rest = (1.0 - cosine).clamp(0.0, 1.0);
+    let squared = rest * rest;
+    squared * squared * rest
+}

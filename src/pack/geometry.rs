@@ -1,0 +1,276 @@
+//! Packs the objects: one tree over the scene, and a tree of its own for whatever is instanced.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Mat3A, Vec3A};
+use rayon::prelude::*;
+
+use super::attributes::Attributes;
+use super::bvh::{self, Aabb, Item};
+use super::records::{self, INSTANCE, INSTANCED, KIND_BITS, MIRRORED, NONE, Node, Primitive, Transform};
+use super::shapes;
+use super::space::Space;
+use crate::scene::{Mesh, Object, Scene, Shape};
+use crate::{Error, Result};
+
+/// Repeated meshes are copied into the one tree, which is faster to traverse, while that adds no more triangles.
+const MOST_COPIED_TRIANGLES: usize = 100_000;
+/// Primitives and objects are numbered in 32 bits, objects beside a kind.
+const MOST_EXPANDED_PRIMITIVES: u64 = 4_000_000_000;
+const MOST_STORED_PRIMITIVES: usize = 500_000_000;
+/// Packed coordinates stay below this, so that triple products of them stay finite.
+const FARTHEST: f64 = 1e12;
+
+pub(crate) struct Geometry {
+    pub space: Space,
+    pub nodes: Vec<Node>,
+    pub primitives: Vec<Primitive>,
+    pub objects: Vec<records::Object>,
+    pub transforms: Vec<Transform>,
+    pub attributes: Attributes,
+    pub plane_count: u32,
+    /// The primitives before this slot are in world space.
+    pub world_slots: usize,
+    /// The slots of each instanced object's primitives.
+    pub instances: Vec<(u32, Range<usize>)>,
+    /// The most entries that a traversal can have on its stack.
+    pub stack_size: u32,
+    /// Bit k is set if there are primitives of kind k.
+    pub kinds: u32,
+}
+
+/// A shape in a space of its own, shared by its instances.
+struct Prototype {
+    space: Space,
+    tree: bvh::Tree,
+    primitives: Vec<Primitive>,
+}
+
+impl Geometry {
+    pub fn new(scene: &Scene) -> Result<Self> {
+        let space = Space::of(scene);
+        let objects = scene.objects.as_slice();
+        let (shared_shapes, prototype_of) = choose_instances(objects);
+        check_limits(scene, &space, &shared_shapes, &prototype_of)?;
+        let prototypes: Vec<Prototype> = shared_shapes.into_par_iter().map(Prototype::new).collect();
+
+        let mut geometry = Self {
+            space,
+            nodes: Vec::new(),
+            primitives: Vec::new(),
+            objects: Vec::with_capacity(objects.len()),
+            transforms: Vec::new(),
+            attributes: Attributes::default(),
+            plane_count: 0,
+            world_slots: 0,
+            instances: Vec::new(),
+            stack_size: 0,
+            kinds: 0,
+        };
+        let prototype = |object: usize| prototypes.get(prototype_of[object] as usize);
+        let mut first_id = 0;
+        for (index, object) in objects.iter().enumerate() {
+            geometry.add_object(object, prototype(index), first_id);
+            first_id += shapes::primitive_count(&object.shape) as u32;
+        }
+        geometry.add_world(objects, &prototype);
+        geometry.add_prototypes(prototypes, &prototype_of);
+        geometry.kinds =
+            geometry.primitives.par_iter().map(|primitive| 1 << primitive.kind()).reduce(|| 0, |a, b| a | b);
+        Ok(geometry)
+    }
+
+    fn add_object(&mut self, object: &Object, prototype: Option<&Prototype>, first_id: u32) {
+        let mut record =
+            records::Object { material: object.material.0, first_id, transform: NONE, ..Default::default() };
+        if let Shape::Mesh(mesh) = &object.shape {
+            self.attributes.attach(mesh, &mut record);
+        }
+        let matrix = object.transform.matrix3;
+        let to_world = match prototype {
+            Some(prototype) => Some(self.space.after(&(object.transform * prototype.space.undo()))),
+            // Only directions pass through this one, so its size is free to choose.
+            None => (record.flags != 0 && matrix != glam::DMat3::IDENTITY)
+                .then(|| DAffine3::from_mat3(matrix / matrix.determinant().abs().cbrt())),
+        };
+        if let Some(to_world) = to_world {
+            record.transform = self.transforms.len() as u32;
+            self.transforms.push(transform_record(&to_world));
+        }
+        record.flags |= if prototype.is_some() { INSTANCED } else { 0 };
+        record.flags |= if matrix.determinant() < 0.0 { MIRRORED } else { 0 };
+        self.objects.push(record);
+    }
+
+    fn add_world<'a>(&mut self, objects: &[Object], prototype: &(impl Fn(usize) -> Option<&'a Prototype> + Sync)) {
+        let is_plane = |index: usize| matches!(objects[index].shape, Shape::Plane { .. });
+        let mut total = 0;
+        let starts: Vec<u32> = (0..objects.len())
+            .map(|index| {
+                let start = total;
+                total += match prototype(index) {
+                    Some(_) => 1,
+                    None if is_plane(index) => 0,
+                    None => shapes::primitive_count(&objects[index].shape) as u32,
+                };
+                start
+            })
+            .collect();
+
+        // Primitives are made twice, for their boxes and in tree order, so that no second list of them is held.
+        let make = |index: usize, part: usize| {
+            let (object, first_id) = (&objects[index], self.objects[index].first_id);
+            let primitive = match prototype(index) {
+                Some(_) => Primitive { tag: INSTANCE, ..Default::default() },
+                None => shapes::primitive(&object.shape, &self.space.after(&object.transform), part),
+            };
+            Primitive { id: first_id + primitive.id, tag: (index as u32) << KIND_BITS | primitive.tag, ..primitive }
+        };
+        let numbered = |number: u32| {
+            let index = starts.partition_point(|&start| start <= number) - 1;
+            make(index, (number - starts[index]) as usize)
+        };
+        let item = |number: u32| {
+            let primitive = numbered(number);
+            let index = primitive.object() as usize;
+            match prototype(index) {
+                Some(prototype) => {
+                    let transform = &self.transforms[self.objects[index].transform as usize];
+                    Some(instance_item(prototype.tree.bounds, transform, number))
+                }
+                None => shapes::item(&primitive, number),
+            }
+        };
+        let tree = bvh::build(collect_items(total, item));
+
+        let mut primitives: Vec<Primitive> = (0..objects.len()).filter(|&i| is_plane(i)).map(|i| make(i, 0)).collect();
+        let plane_count = primitives.len() as u32;
+        primitives.par_extend(tree.order.into_par_iter().map(numbered));
+        self.nodes = tree.nodes;
+        self.nodes.iter_mut().for_each(|node| node.first_primitive += plane_count);
+        (self.plane_count, self.world_slots, self.stack_size) = (plane_count, primitives.len(), tree.depth);
+        self.primitives = primitives;
+    }
+
+    fn add_prototypes(&mut self, prototypes: Vec<Prototype>, prototype_of: &[u32]) {
+        self.stack_size += prototypes.iter().map(|prototype| prototype.tree.depth).max().unwrap_or(0);
+        let mut placed = Vec::with_capacity(prototypes.len());
+        for prototype in prototypes {
+            let (root, first_slot) = (self.nodes.len() as u32, self.primitives.len());
+            self.nodes.extend(prototype.tree.nodes.into_iter().map(|node| Node {
+                first_child: node.first_child + root,
+                first_primitive: node.first_primitive + first_slot as u32,
+                ..node
+            }));
+            self.primitives.extend(prototype.primitives);
+            placed.push((root, first_slot..self.primitives.len()));
+        }
+        for primitive in &mut self.primitives[..self.world_slots] {
+            if primitive.kind() == INSTANCE {
+                let (root, slots) = placed[prototype_of[primitive.object() as usize] as usize].clone();
+                primitive.root = root;
+                self.instances.push((primitive.object(), slots));
+            }
+        }
+    }
+}
+
+impl Prototype {
+    fn new(shape: &Shape) -> Self {
+        let bounds = Object::of(shape.clone()).bounds();
+        let space = bounds.map_or(Space { origin: DVec3::ZERO, scale: 1.0 }, Space::around);
+        let to_space = space.after(&DAffine3::IDENTITY);
+        let make = |index: u32| shapes::primitive(shape, &to_space, index as usize);
+        let count = shapes::primitive_count(shape) as u32;
+        let mut tree = bvh::build(collect_items(count, |index| shapes::item(&make(index), index)));
+        let primitives = std::mem::take(&mut tree.order).into_par_iter().map(make).collect();
+        Self { space, tree, primitives }
+    }
+}
+
+/// The shapes to instance, and for each object the index of its shape among them, or `NONE`.
+fn choose_instances(objects: &[Object]) -> (Vec<&Shape>, Vec<u32>) {
+    let mut uses: HashMap<*const Mesh, (usize, u32)> = HashMap::new();
+    let mut copied = 0;
+    for object in objects {
+        if let Shape::Mesh(mesh) = &object.shape {
+            let (count, _) = uses.entry(Arc::as_ptr(mesh)).or_insert((0, NONE));
+            copied += if *count > 0 { mesh.triangles.len() } else { 0 };
+            *count += 1;
+        }
+    }
+    let mut shared = Vec::new();
+    let mut share = |shape| {
+        shared.push(shape);
+        shared.len() as u32 - 1
+    };
+    let mut prototype_of = Vec::with_capacity(objects.len());
+    for object in objects {
+        prototype_of.push(match &object.shape {
+            Shape::Mesh(mesh) => match uses.get_mut(&Arc::as_ptr(mesh)) {
+                Some((2.., prototype)) if copied > MOST_COPIED_TRIANGLES => {
+                    if *prototype == NONE {
+                        *prototype = share(&object.shape);
+                    }
+                    *prototype
+                }
+                _ => NONE,
+            },
+            shape if shapes::is_stretched(shape, &object.transform.matrix3) => share(shape),
+            _ => NONE,
+        });
+    }
+    (shared, prototype_of)
+}
+
+fn check_limits(scene: &Scene, space: &Space, shared_shapes: &[&Shape], prototype_of: &[u32]) -> Result<()> {
+    let counts = || scene.objects.iter().map(|object| shapes::primitive_count(&object.shape));
+    let expanded: u64 = counts().map(|count| count as u64).sum();
+    let in_world =
+        counts().zip(prototype_of).map(|(count, &prototype)| if prototype == NONE { count.max(1) } else { 1 });
+    let stored: usize = in_world.chain(shared_shapes.iter().map(|shape| shapes::primitive_count(shape))).sum();
+    let reach = scene.bounds.map_or(0.0, |b| (b.max - space.origin).max(space.origin - b.min).max_element());
+    let problem = if expanded > MOST_EXPANDED_PRIMITIVES {
+        format!("has {expanded} primitives with its instances expanded; the limit is {MOST_EXPANDED_PRIMITIVES}")
+    } else if stored > MOST_STORED_PRIMITIVES {
+        format!("has {stored} primitives; the limit is {MOST_STORED_PRIMITIVES}")
+    } else if reach * space.scale > FARTHEST {
+        format!("reaches {reach:e} from the camera's target, too far beside the camera's distance for 32-bit floats")
+    } else {
+        return Ok(());
+    };
+    Err(Error::Invalid(format!("the scene {problem}")))
+}
+
+/// The items that exist among `0..count`, made in parallel straight into their final list.
+fn collect_items(count: u32, item: impl Fn(u32) -> Option<Item> + Sync) -> Vec<Item> {
+    let absent = Item { min: glam::Vec3::ZERO, max: glam::Vec3::ZERO, index: NONE };
+    let mut items: Vec<Item> = (0..count).into_par_iter().map(|index| item(index).unwrap_or(absent)).collect();
+    items.retain(|item| item.index != NONE);
+    items
+}
+
+fn transform_record(to_world: &DAffine3) -> Transform {
+    let rows = |map: &DAffine3| [0, 1, 2].map(|row| map.matrix3.row(row).extend(map.translation[row]).as_vec4());
+    let [to_world_x, to_world_y, to_world_z] = rows(to_world);
+    let [to_object_x, to_object_y, to_object_z] = rows(&to_world.inverse());
+    Transform { to_world_x, to_world_y, to_world_z, to_object_x, to_object_y, to_object_z }
+}
+
+impl Transform {
+    pub fn to_world(self) -> glam::Affine3A {
+        let [x, y, z] = [self.to_world_x, self.to_world_y, self.to_world_z];
+        let matrix3 = Mat3A::from_cols(Vec3A::from_vec4(x), Vec3A::from_vec4(y), Vec3A::from_vec4(z)).transpose();
+        glam::Affine3A { matrix3, translation: Vec3A::new(x.w, y.w, z.w) }
+    }
+}
+
+fn instance_item(bounds: Aabb, transform: &Transform, index: u32) -> Item {
+    let to_world = transform.to_world();
+    let center = to_world.transform_point3a((bounds.min + bounds.max) / 2.0);
+    let reach = to_world.matrix3.abs() * (bounds.max - bounds.min) / 2.0;
+    let reach = reach + (center.abs() + reach).max_element() * (8.0 * f32::EPSILON);
+    Item { min: (center - reach).into(), max: (center + reach).into(), index }
+}

@@ -1,0 +1,142 @@
+//! From a [`Scene`] to the plain tables that both tracers read.
+
+mod albedo;
+mod attributes;
+mod bvh;
+mod features;
+mod filter;
+mod geometry;
+mod inside;
+mod light_tree;
+mod lights;
+mod materials;
+pub(crate) mod mirror;
+pub(crate) mod records;
+mod shapes;
+mod sky;
+mod space;
+mod tables;
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use glam::{DVec2, UVec2, Vec3, Vec4};
+
+pub(crate) use bvh::DEEPEST;
+pub(crate) use features::Features;
+use geometry::Geometry;
+use lights::Lights;
+use materials::Materials;
+use records::Frame;
+use sky::SkyTables;
+
+use crate::Result;
+use crate::scene::{Filter, Scene, Sky};
+
+/// A scene, ready to trace. Clones share their tables.
+#[derive(Clone)]
+pub(crate) struct Packed {
+    pub scene: Scene,
+    pub geometry: Arc<Geometry>,
+    pub materials: Arc<Materials>,
+    pub lights: Arc<Lights>,
+    pub sky: Arc<SkyTables>,
+    pub specular_albedo: &'static [Vec4],
+    pub glass_albedo: &'static [f32],
+    pub filter_quantiles: &'static [f32],
+    pub features: Features,
+    pub frame: Frame,
+}
+
+impl Packed {
+    /// Packs `scene`, keeping from `previous` every table whose sources are unchanged.
+    pub fn new(scene: &Scene, previous: Option<&Self>) -> Result<Self> {
+        let same_objects = previous.filter(|old| Arc::ptr_eq(&old.scene.objects, &scene.objects));
+        let same_materials = previous.filter(|old| Arc::ptr_eq(&old.scene.materials, &scene.materials));
+        let same_sky = previous.filter(|old| match (&old.scene.environment.sky, &scene.environment.sky) {
+            (Sky::Image(old), Sky::Image(new)) => Arc::ptr_eq(old, new),
+            (old, new) => !matches!(old, Sky::Image(_)) && !matches!(new, Sky::Image(_)),
+        });
+        let same_lights = same_objects.and(same_materials).and(same_sky).filter(|old| {
+            Arc::ptr_eq(&old.scene.lights, &scene.lights)
+                && old.scene.environment.strength == scene.environment.strength
+        });
+
+        let pack_sky = || match &scene.environment.sky {
+            Sky::Image(image) => Arc::new(SkyTables::new(image)),
+            _ => Arc::default(),
+        };
+        let (geometry, sky) = rayon::join(
+            || same_objects.map_or_else(|| Geometry::new(scene).map(Arc::new), |old| Ok(old.geometry.clone())),
+            || same_sky.map_or_else(pack_sky, |old| old.sky.clone()),
+        );
+        let geometry = geometry?;
+        let materials = match same_materials {
+            Some(old) => old.materials.clone(),
+            None => Arc::new(Materials::new(&scene.materials)?),
+        };
+        let lights = match same_lights {
+            Some(old) => old.lights.clone(),
+            None => Arc::new(Lights::new(scene, &geometry, sky_irradiance(scene, &sky))?),
+        };
+        let features = match same_lights.filter(|old| old.scene.settings == scene.settings) {
+            Some(old) => old.features,
+            None => Features::of(scene, &geometry, &materials, &lights, &sky),
+        };
+        Ok(Self {
+            frame: frame(scene, &geometry, &materials, &lights, &sky),
+            scene: scene.clone(),
+            specular_albedo: if features.rough_metal { &albedo::SPECULAR } else { &[] },
+            glass_albedo: if features.rough_glass { &albedo::GLASS } else { &[] },
+            filter_quantiles: &filter::QUANTILES,
+            geometry,
+            materials,
+            lights,
+            sky,
+            features,
+        })
+    }
+}
+
+fn sky_irradiance(scene: &Scene, sky: &SkyTables) -> f32 {
+    PI * lights::brightness(sky.mean) * scene.environment.strength
+}
+
+fn frame(scene: &Scene, geometry: &Geometry, materials: &Materials, lights: &Lights, sky: &SkyTables) -> Frame {
+    let (camera, settings, environment, space) = (scene.camera(), &scene.settings, &scene.environment, geometry.space);
+    let axes = camera.axes().as_mat3();
+    let (bottom, top, mean) = match environment.sky {
+        Sky::Color(color) => (color, color, color),
+        Sky::Gradient { bottom, top } => (bottom, top, bottom.midpoint(top)),
+        Sky::Image(_) if sky.texels.is_empty() => Default::default(),
+        Sky::Image(_) => (Vec3::ONE, Vec3::ONE, sky.mean),
+    };
+    let sky_irradiance = sky_irradiance(scene, sky);
+    let distant_irradiance = sky_irradiance + lights.sun_irradiance();
+    Frame {
+        position: space.point(camera.position),
+        aperture: space.length(camera.aperture),
+        right: axes.x_axis,
+        focus_distance: space.length(camera.focus()),
+        up: axes.y_axis,
+        pixel_size: (2.0 * (camera.fov.to_radians() / 2.0).tan() / f64::from(settings.height)) as f32,
+        forward: -axes.z_axis,
+        seed: settings.seed,
+        media: inside::media_around(camera.position, scene, materials),
+        sky_bottom: bottom * environment.strength,
+        max_bounces: settings.max_bounces,
+        sky_top: top * environment.strength,
+        box_filter: u32::from(settings.filter == Filter::Box),
+        ambient: mean * environment.strength,
+        plane_count: geometry.plane_count,
+        size: UVec2::new(settings.width, settings.height),
+        sky_size: sky.size,
+        sky_turn: DVec2::from_angle(environment.rotation.to_radians()).as_vec2(),
+        sky_share: if sky_irradiance > 0.0 { sky_irradiance / distant_irradiance } else { 0.0 },
+        distant_irradiance,
+        sun_count: lights.suns.len() as u32,
+        lamp_count: lights.lamps.len() as u32,
+        point_emitter_count: lights.point_emitters.len() as u32,
+        unused: 0,
+    }
+}

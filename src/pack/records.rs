@@ -1,0 +1,253 @@
+//! The data that both tracers read. Shaders get the same structs and constants, generated from these.
+
+use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
+
+use super::mirror::{constants, records};
+
+constants! {
+    /// No index.
+    NONE = u32::MAX;
+
+    /// The low bits of `Primitive::tag`, which hold one of the kinds below.
+    KIND_BITS = 3;
+    /// Corners `a`, `b`, `c`.
+    TRIANGLE = 0;
+    /// Corner `a`, edges `b` and `c`.
+    QUAD = 1;
+    /// Centre `a`, conjugate half-axes `b` and `c`.
+    DISK = 2;
+    /// Point `a`, directions `b` and `c`.
+    PLANE = 3;
+    /// Centre `a`, radius `b.x`.
+    SPHERE = 4;
+    /// Start `a`, radius `b.x`, axis `c` from start to end.
+    CAPSULE = 5;
+    /// Another tree, whose root is `root`, under the object's transform.
+    INSTANCE = 6;
+
+    /// `Object::flags`: the primitives are in the object's own space.
+    INSTANCED = 1;
+    /// The transform mirrors, so the front is where the corners run clockwise.
+    MIRRORED = 2;
+    /// Each of these attributes takes one word per vertex, in this order.
+    WITH_NORMALS = 4;
+    WITH_COLORS = 8;
+    ATTRIBUTES = WITH_NORMALS | WITH_COLORS;
+
+    /// `Material::kind`.
+    DIFFUSE = 0;
+    METAL = 1;
+    GLASS = 2;
+
+    /// Marks a `LightNode::link` that is the index of an emitter.
+    LEAF = 1 << 31;
+
+    /// Entries along the cosine and the roughness in the albedo tables.
+    ALBEDO_SIZE = 32;
+    /// Entries along the index ratio in the glass albedo table.
+    GLASS_RATIOS = 32;
+    /// Intervals in the pixel filter's table of quantiles.
+    FILTER_STEPS = 256;
+    /// Samples are summed in f32 within aligned blocks of this many; the blocks are added in double precision.
+    BLOCK_SAMPLES = 64;
+}
+
+records! {
+    /// A node of the eight-wide tree, after Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs
+    /// Through Compressed Wide BVHs" (2017). The children's boxes lie on a grid of 255 cells from `origin`.
+    struct Node {
+        origin: Vec3,
+        /// Bit 24 + s: slot s holds a node. Bits 3s to 3s + 2: it holds up to three primitives.
+        contents: u32,
+        first_child: u32,
+        first_primitive: u32,
+        /// The upper halves of the cell's f32 sizes along x (high) and y (low).
+        cell_xy: u32,
+        cell_z: f32,
+        /// A byte per slot: eight lower planes, then eight upper ones.
+        planes_x: UVec4,
+        planes_y: UVec4,
+        planes_z: UVec4,
+    }
+
+    /// A shape in a leaf. Its kind gives `a`, `b` and `c` their meaning.
+    struct Primitive {
+        a: Vec3,
+        /// Its number in scene order. In an instanced tree it counts from the instance's own `id`.
+        id: u32,
+        b: Vec3,
+        /// The object's index above the kind.
+        tag: u32,
+        c: Vec3,
+        root: u32,
+    }
+
+    /// What the primitives of one scene object share.
+    struct Object {
+        material: u32,
+        flags: u32,
+        first_id: u32,
+        /// `NONE` if attributes need no turning and the object is not instanced.
+        transform: u32,
+        first_corners: u32,
+        first_vertex: u32,
+        unused: UVec2,
+    }
+
+    /// The rows of an affine map and of its inverse.
+    struct Transform {
+        to_world_x: Vec4,
+        to_world_y: Vec4,
+        to_world_z: Vec4,
+        to_object_x: Vec4,
+        to_object_y: Vec4,
+        to_object_z: Vec4,
+    }
+
+    struct Material {
+        color: Vec3,
+        kind: u32,
+        emission: Vec3,
+        roughness: f32,
+        /// What lies behind the surface, or 0 if it bounds no volume.
+        medium: u32,
+        unused: u32,
+        unused_too: UVec2,
+    }
+
+    /// What fills a volume. Medium 0 is the space outside all volumes.
+    struct Medium {
+        ior: f32,
+        priority: i32,
+        unused: UVec2,
+    }
+
+    /// A leaf of the light tree: an emitting primitive or a lamp.
+    struct Emitter {
+        /// The primitive's slot, or the lamp's index.
+        source: u32,
+        /// `NONE` for a lamp.
+        object: u32,
+        /// The way down the tree, lowest bit first: 1 for a second child.
+        trail: u32,
+        unused: u32,
+    }
+
+    /// A sphere around some emitters, and a sphere around their normals.
+    struct LightNode {
+        center: Vec3,
+        radius: f32,
+        /// The sum of their peak intensities.
+        power: f32,
+        /// The first of two adjacent children, or `LEAF` plus an emitter.
+        link: u32,
+        unused: UVec2,
+        axis: Vec3,
+        spread: f32,
+    }
+
+    /// A point or spot light. Its cone is `cosine * cone_scale + cone_offset`, clamped to 0..1 and squared.
+    struct Lamp {
+        position: Vec3,
+        inverse_range: f32,
+        intensity: Vec3,
+        cone_scale: f32,
+        direction: Vec3,
+        cone_offset: f32,
+    }
+
+    struct Sun {
+        /// Towards the sun.
+        direction: Vec3,
+        /// One minus the cosine of its angular radius.
+        versine: f32,
+        irradiance: Vec3,
+        /// Its share of the samples that go to distant lights.
+        share: f32,
+    }
+
+    /// An emitting object as the Whitted integrator sees it. From the direction w its area is
+    /// `round_area + max(dot(flat_area, w), 0)`.
+    struct PointEmitter {
+        position: Vec3,
+        object: u32,
+        radiance: Vec3,
+        round_area: f32,
+        flat_area: Vec3,
+        unused: u32,
+    }
+
+    /// All that can change without touching a table.
+    struct Frame {
+        position: Vec3,
+        aperture: f32,
+        right: Vec3,
+        focus_distance: f32,
+        up: Vec3,
+        /// A pixel's side, at distance 1.
+        pixel_size: f32,
+        forward: Vec3,
+        seed: u32,
+        /// The volumes that the camera is in.
+        media: UVec4,
+        /// The ends of the gradient. An image is multiplied by them.
+        sky_bottom: Vec3,
+        max_bounces: u32,
+        sky_top: Vec3,
+        box_filter: u32,
+        /// The environment's mean radiance.
+        ambient: Vec3,
+        /// Planes take the first slots, outside the tree.
+        plane_count: u32,
+        size: UVec2,
+        sky_size: UVec2,
+        /// The cosine and sine of the environment's rotation.
+        sky_turn: Vec2,
+        /// The sky image's share of the samples that go to distant lights.
+        sky_share: f32,
+        /// What the sky image and the suns give together, to weigh them against the light tree.
+        distant_irradiance: f32,
+        sun_count: u32,
+        lamp_count: u32,
+        point_emitter_count: u32,
+        unused: u32,
+    }
+
+    /// One dispatch: rows `first_row..end_row` of a tile go on until each pixel has `count` samples.
+    struct Batch {
+        /// The tile's top left pixel in the picture.
+        corner: UVec2,
+        width: u32,
+        first_sample: u32,
+        first_row: u32,
+        end_row: u32,
+        count: u32,
+        /// The most samples that a thread takes.
+        most_samples: u32,
+        /// Always 0, which the shader compiler cannot know.
+        zero: u32,
+        unused: u32,
+        unused_too: UVec2,
+    }
+
+    /// A pixel's running sums. The total of finished blocks is `high + low`.
+    struct Accumulator {
+        block: Vec4,
+        high: Vec4,
+        low: Vec4,
+        /// The samples taken so far.
+        count: u32,
+        non_finite: u32,
+        unused: UVec2,
+    }
+}
+
+impl Primitive {
+    pub fn kind(&self) -> u32 {
+        self.tag & ((1 << KIND_BITS) - 1)
+    }
+
+    pub fn object(&self) -> u32 {
+        self.tag >> KIND_BITS
+    }
+}

@@ -1,0 +1,96 @@
+//! Turns each shape into primitives.
+
+use glam::{DAffine3, DMat3, DVec3, Vec3};
+
+use super::bvh::Item;
+use super::records::{CAPSULE, DISK, PLANE, Primitive, QUAD, SPHERE, TRIANGLE};
+use crate::scene::Shape;
+
+/// The corners of a box's twelve triangles. Bit i of a corner says that it is on the positive side of axis i.
+const BOX_TRIANGLES: [[u8; 3]; 12] = [
+    [0, 4, 6],
+    [0, 6, 2],
+    [1, 3, 7],
+    [1, 7, 5],
+    [0, 1, 5],
+    [0, 5, 4],
+    [2, 6, 7],
+    [2, 7, 3],
+    [0, 2, 3],
+    [0, 3, 1],
+    [4, 5, 7],
+    [4, 7, 6],
+];
+
+pub(super) fn primitive_count(shape: &Shape) -> usize {
+    match shape {
+        Shape::Mesh(mesh) => mesh.triangles.len(),
+        Shape::Box { .. } => BOX_TRIANGLES.len(),
+        _ => 1,
+    }
+}
+
+/// Whether `matrix` makes a round shape into something else, so that rays must be transformed instead.
+pub(super) fn is_stretched(shape: &Shape, matrix: &DMat3) -> bool {
+    let squares = matrix.transpose() * *matrix / matrix.x_axis.length_squared();
+    matches!(shape, Shape::Sphere { .. } | Shape::Capsule { .. }) && !squares.abs_diff_eq(DMat3::IDENTITY, 1e-7)
+}
+
+/// Primitive `index` of `shape`, transformed. Its `id` is `index`, and its tag holds only the kind.
+pub(super) fn primitive(shape: &Shape, transform: &DAffine3, index: usize) -> Primitive {
+    let point = |point: DVec3| transform.transform_point3(point).as_vec3();
+    let vector = |vector: DVec3| transform.transform_vector3(vector).as_vec3();
+    let round = |radius: f64| Vec3::new((radius * transform.matrix3.x_axis.length()) as f32, 0.0, 0.0);
+    let (tag, [a, b, c]) = match *shape {
+        Shape::Mesh(ref mesh) => (TRIANGLE, mesh.corners(mesh.triangles[index]).map(point)),
+        Shape::Box { center, size } => {
+            let corner = |bits: u8| DVec3::from_array([0, 1, 2].map(|axis| f64::from(bits >> axis & 1) - 0.5));
+            (TRIANGLE, BOX_TRIANGLES[index].map(|bits| point(center + corner(bits) * size)))
+        }
+        Shape::Quad { corner, u, v } => (QUAD, [point(corner), vector(u), vector(v)]),
+        Shape::Disk { center, normal, radius } => {
+            let (u, v) = tangents(normal);
+            (DISK, [point(center), vector(u * radius), vector(v * radius)])
+        }
+        Shape::Plane { point, normal } => {
+            let (u, v) = tangents(normal);
+            let (u, v) = (transform.transform_vector3(u), transform.transform_vector3(v));
+            // Held by its point nearest the origin, where precision is best.
+            let normal = u.cross(v).normalize();
+            let nearest = normal * normal.dot(transform.transform_point3(point));
+            (PLANE, [nearest, u.normalize(), v.normalize()].map(|vector| vector.as_vec3()))
+        }
+        Shape::Capsule { start, end, radius } if point(start) != point(end) => {
+            (CAPSULE, [point(start), round(radius), vector(end - start)])
+        }
+        Shape::Sphere { center, radius } | Shape::Capsule { start: center, radius, .. } => {
+            (SPHERE, [point(center), round(radius), Vec3::ZERO])
+        }
+    };
+    Primitive { a, b, c, tag, id: index as u32, root: 0 }
+}
+
+/// Unit vectors whose cross product runs along `normal`.
+fn tangents(normal: DVec3) -> (DVec3, DVec3) {
+    let normal = normal.normalize();
+    let u = normal.any_orthonormal_vector();
+    (u, normal.cross(u))
+}
+
+/// The box of a finite primitive, or `None` if it has no area and can never be hit.
+pub(super) fn item(primitive: &Primitive, index: u32) -> Option<Item> {
+    let Primitive { a, b, c, .. } = *primitive;
+    let (low, high) = match primitive.kind() {
+        TRIANGLE => {
+            let item = Item { min: a.min(b).min(c), max: a.max(b).max(c), index };
+            return ((b - a).cross(c - a) != Vec3::ZERO).then_some(item);
+        }
+        QUAD => (b.min(Vec3::ZERO) + c.min(Vec3::ZERO), b.max(Vec3::ZERO) + c.max(Vec3::ZERO)),
+        DISK => {
+            let reach = (b * b + c * c).map(f32::sqrt);
+            (-reach, reach)
+        }
+        _ => (c.min(Vec3::ZERO) - b.x, c.max(Vec3::ZERO) + b.x),
+    };
+    Some(Item { min: (a + low).map(f32::next_down), max: (a + high).map(f32::next_up), index })
+}

@@ -1,6 +1,21 @@
 //! Every test that renders or runs the program, in one binary so that they share one adapter and link once.
 
+mod agreement;
+mod commands;
+mod environment;
+mod field_faults;
+mod furnace;
 mod harness;
+mod lens;
+mod lights;
+mod long_renders;
+mod optics;
+mod program;
+mod reference;
+mod repeatability;
+mod specimens;
+mod support;
+mod whitted;
 
 use std::process::ExitCode;
 
@@ -8,5 +23,17 @@ use harness::Suite;
 
 fn main() -> ExitCode {
     let mut suite = Suite::new();
+    agreement::register(&mut suite);
+    commands::register(&mut suite);
+    environment::register(&mut suite);
+    field_faults::register(&mut suite);
+    furnace::register(&mut suite);
+    lens::register(&mut suite);
+    lights::register(&mut suite);
+    long_renders::register(&mut suite);
+    optics::register(&mut suite);
+    reference::register(&mut suite);
+    repeatability::register(&mut suite);
+    whitted::register(&mut suite);
     suite.run()
 }

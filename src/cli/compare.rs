@@ -1,0 +1,66 @@
+//! `raylume compare`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use raylume::Settings;
+use serde_json::json;
+
+use super::DISAGREEMENT;
+use super::console::Report;
+use super::options::{self, DeviceOptions, SceneOptions};
+
+const SAMPLES: u32 = 4;
+const LONGEST_SIDE: u32 = 256;
+
+#[derive(clap::Args)]
+#[command(after_help = "Unless flags say otherwise, it takes 4 samples of a picture at most 256 pixels across.")]
+pub struct Arguments {
+    /// Write a sheet with both pictures and their difference; may be repeated
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
+    device: DeviceOptions,
+    #[command(flatten)]
+    scene: SceneOptions,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    options::check_outputs(&arguments.output)?;
+    let (device, scene) = arguments.device.open_during("gpu", || arguments.scene.load_with(make_quick))?;
+    let comparison = raylume::compare(&scene, &device)?;
+    if !arguments.output.is_empty() {
+        options::save_all(&comparison.sheet(), &arguments.output)?;
+    }
+
+    let (gpu, cpu) = (comparison.gpu(), comparison.cpu());
+    let json = json!({
+        "agree": comparison.agree(),
+        "matching_pixels": comparison.matching_pixels(),
+        "mean_gpu": gpu.mean(),
+        "mean_cpu": cpu.mean(),
+        "non_finite_samples_gpu": gpu.non_finite_samples(),
+        "non_finite_samples_cpu": cpu.non_finite_samples(),
+        "worst_pixel": comparison.worst_pixel(),
+        "verdict": comparison.to_string(),
+        "device": device.info().name,
+        "width": gpu.width(),
+        "height": gpu.height(),
+        "samples": gpu.samples(),
+        "warnings": scene.warnings(),
+    });
+    arguments.report.print(&json, format_args!("{comparison}\n  adapter: {}", device.info().name))?;
+    Ok(if comparison.agree() { ExitCode::SUCCESS } else { ExitCode::from(DISAGREEMENT) })
+}
+
+fn make_quick(settings: &mut Settings) {
+    settings.samples = SAMPLES;
+    if settings.width >= settings.height {
+        settings.resize(Some(settings.width.min(LONGEST_SIDE)), None);
+    } else {
+        settings.resize(None, Some(settings.height.min(LONGEST_SIDE)));
+    }
+}

@@ -1,0 +1,140 @@
+//! The flags that several commands take.
+
+use std::panic::resume_unwind;
+use std::path::PathBuf;
+use std::thread;
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use raylume::{Device, DeviceInfo, DeviceKind, Environment, Film, Filter, Integrator, Scene, Settings, ToneMap};
+
+use super::{BadUsage, console};
+
+/// A scene, and changes to it.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Scene")]
+pub struct SceneOptions {
+    /// A scene file (.toml) or a model file
+    #[arg(help_heading = None)]
+    pub input: PathBuf,
+    /// Pixels across; alone, it keeps the aspect ratio
+    #[arg(long, value_name = "PIXELS")]
+    width: Option<u32>,
+    /// Pixels down; alone, it keeps the aspect ratio
+    #[arg(long, value_name = "PIXELS")]
+    height: Option<u32>,
+    /// Samples per pixel
+    #[arg(long, value_name = "N")]
+    samples: Option<u32>,
+    /// Scattering events per path: 0 shows emitters only, 1 adds direct light
+    #[arg(long, value_name = "N")]
+    max_bounces: Option<u32>,
+    /// Selects the random numbers
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+    /// How light is followed
+    #[arg(long, value_name = "NAME", value_parser = one_of(Integrator::NAMES))]
+    integrator: Option<Integrator>,
+    /// How the samples of a pixel are spread
+    #[arg(long, value_name = "NAME", value_parser = one_of(Filter::NAMES))]
+    filter: Option<Filter>,
+    /// Brightens PNG and JPEG pictures
+    #[arg(long, value_name = "STOPS", allow_negative_numbers = true)]
+    exposure: Option<f32>,
+    /// Fits radiance into PNG and JPEG pictures
+    #[arg(long, value_name = "NAME", value_parser = one_of(ToneMap::NAMES))]
+    tonemap: Option<ToneMap>,
+    /// Lights the scene with an equirectangular HDR or EXR map, in place of its own environment
+    #[arg(long, value_name = "FILE")]
+    environment: Option<PathBuf>,
+}
+
+impl SceneOptions {
+    /// Reads the scene and applies the flags.
+    pub fn load(&self) -> Result<Scene> {
+        self.load_with(|_| ())
+    }
+
+    /// The same for a command with `defaults` of its own, which override the file and yield to the flags.
+    pub fn load_with(&self, defaults: impl FnOnce(&mut Settings)) -> Result<Scene> {
+        let mut scene = raylume::load(&self.input)?;
+        scene.warnings().iter().for_each(console::warn);
+        if let Some(path) = &self.environment {
+            scene.set_environment(Environment::load(path)?)?;
+        }
+        let mut settings = scene.settings().clone();
+        defaults(&mut settings);
+        if self.width.is_some() || self.height.is_some() {
+            (settings.width, settings.height) = (scene.settings().width, scene.settings().height);
+            settings.resize(self.width, self.height);
+        }
+        settings.samples = self.samples.unwrap_or(settings.samples);
+        settings.max_bounces = self.max_bounces.unwrap_or(settings.max_bounces);
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        settings.integrator = self.integrator.unwrap_or(settings.integrator);
+        settings.filter = self.filter.unwrap_or(settings.filter);
+        settings.exposure = self.exposure.unwrap_or(settings.exposure);
+        settings.tonemap = self.tonemap.unwrap_or(settings.tonemap);
+        scene.set_settings(settings).context("an option is out of range")?;
+        Ok(scene)
+    }
+}
+
+fn one_of<T: Copy + Send + Sync>(names: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    let value_of = |given: String| names.iter().find(|(name, _)| *name == given).map(|&(_, value)| value);
+    PossibleValuesParser::new(names.iter().map(|&(name, _)| name)).try_map(move |name| value_of(name).ok_or("unknown"))
+}
+
+/// Where to render.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Device")]
+pub struct DeviceOptions {
+    /// auto, gpu, cpu, or an index or part of a name from `raylume devices`
+    #[arg(long, default_value = "auto")]
+    device: String,
+    /// Fail if the device is a software adapter or the CPU
+    #[arg(long)]
+    require_gpu: bool,
+}
+
+impl DeviceOptions {
+    pub fn is_auto(&self) -> bool {
+        self.device.eq_ignore_ascii_case("auto")
+    }
+
+    /// Opens the device, with `auto` standing for that choice, while `load` runs: drivers take their time.
+    pub fn open_during<T>(&self, auto: &str, load: impl FnOnce() -> Result<T>) -> Result<(Device, T)> {
+        let (device, loaded) = thread::scope(|scope| {
+            let opening = scope.spawn(|| Device::select(if self.is_auto() { auto } else { &self.device }));
+            let loaded = load();
+            (opening.join().unwrap_or_else(|panic| resume_unwind(panic)), loaded)
+        });
+        let (loaded, device) = (loaded?, device?);
+        if self.require_gpu {
+            require_gpu(device.info())?;
+        }
+        Ok((device, loaded))
+    }
+}
+
+pub fn require_gpu(device: &DeviceInfo) -> Result<()> {
+    ensure!(
+        device.kind == DeviceKind::Gpu,
+        "--require-gpu: {} is not a real GPU. If this machine has one, check its driver with `raylume devices`",
+        device.name
+    );
+    Ok(())
+}
+
+/// Refuses, before any work is done, a path that no picture can be written to.
+pub fn check_outputs(paths: &[PathBuf]) -> Result<()> {
+    Ok(paths.iter().try_for_each(Film::check_output).map_err(BadUsage)?)
+}
+
+/// Writes every file that can be written, so that one full disk does not cost the others.
+pub fn save_all(film: &Film, paths: &[PathBuf]) -> Result<()> {
+    let mut errors: Vec<_> = paths.iter().filter_map(|path| film.save(path).err()).collect();
+    let last = errors.pop();
+    errors.iter().for_each(|error| console::tell(format_args!("error: {error}")));
+    last.map_or(Ok(()), |error| Err(error.into()))
+}

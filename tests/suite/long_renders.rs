@@ -1,0 +1,131 @@
+//! Renders that would never finish: time limits, signals and memory.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use raylume::Device;
+
+use crate::commands::flag_for;
+use crate::harness::Suite;
+use crate::program::{Folder, Printed};
+use crate::support::*;
+
+const ENDLESS: &str = "ball.toml --samples 1000000000 --json -o ball.exr";
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub fn register(suite: &mut Suite) {
+    suite.both(a_time_limit_writes_a_whole_picture);
+    if cfg!(unix) {
+        suite.needing("sh").both(a_signal_writes_what_there_is);
+        suite.needing("sh").gpu(a_signal_ends_other_work_at_once);
+    }
+    if cfg!(target_os = "linux") {
+        suite.both(memory_does_not_grow_with_samples);
+    }
+}
+
+/// A run of the program that does not outlive its test.
+struct Running(Option<Child>);
+
+impl Running {
+    fn start(folder: &Folder, arguments: &str) -> Self {
+        Self(Some(folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
+    }
+
+    /// Starts an endless render, and returns once it has been sampling for a while.
+    fn sampling(folder: &Folder, device: &Device, flags: &str) -> Self {
+        let mut this = Self::start(folder, &format!("render {ENDLESS} --device {} {flags}", flag_for(device)));
+        let mut lines = BufReader::new(this.child().stderr.as_mut().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().starts_with("Rendering")), "the render never began");
+        this.wait_for_work();
+        this
+    }
+
+    fn child(&mut self) -> &mut Child {
+        self.0.as_mut().unwrap()
+    }
+
+    fn wait_for_work(&mut self) {
+        thread::sleep(Duration::from_millis(1500));
+        assert!(self.child().try_wait().unwrap().is_none(), "the program ended early");
+    }
+
+    /// Sends `signal` twice at once, as `timeout` does.
+    fn signal(&mut self, signal: &str) {
+        let kill = format!("kill -{signal} {}", self.child().id());
+        assert!(Command::new("sh").args(["-c", &format!("{kill} && {kill}")]).status().unwrap().success());
+    }
+
+    fn peak_kibibytes(&mut self) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child().id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with("VmHWM")).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse().unwrap()
+    }
+
+    #[track_caller]
+    fn finish(mut self, status: i32) -> Printed {
+        let started = Instant::now();
+        while self.child().try_wait().unwrap().is_none() {
+            assert!(started.elapsed() < PATIENCE, "the program did not stop");
+            thread::sleep(Duration::from_millis(10));
+        }
+        Printed::expecting(status, self.0.take().unwrap().wait_with_output().unwrap())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.0 {
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
+
+/// The picture must be as bright as a finished one, and not scaled by the samples that never came.
+#[track_caller]
+fn assert_partial_picture(folder: &Folder, printed: &Printed) {
+    assert!((1..1_000_000_000).contains(&printed.json()["samples"].as_u64().unwrap()), "{}", printed.stdout);
+    let finished = raylume::render(&raylume::load(folder.path("ball.toml")).unwrap(), &Device::cpu()).unwrap();
+    assert_close("the mean", folder.film("ball.exr").mean(), finished.mean(), 0.03);
+}
+
+fn a_time_limit_writes_a_whole_picture(device: &Device) {
+    for limit in [0.0, 0.5] {
+        let folder = Folder::new();
+        let arguments = format!("render {ENDLESS} --device {} --time-limit {limit}", flag_for(device));
+        let printed = Running::start(&folder, &arguments).finish(0);
+        assert_partial_picture(&folder, &printed);
+        let seconds = printed.json()["render_seconds"].as_f64().unwrap();
+        assert!((limit / 2.0..limit + 5.0).contains(&seconds), "a limit of {limit} s took {seconds} s");
+    }
+}
+
+fn a_signal_writes_what_there_is(device: &Device) {
+    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        let folder = Folder::new();
+        let mut render = Running::sampling(&folder, device, "");
+        render.signal(signal);
+        assert_partial_picture(&folder, &render.finish(status));
+    }
+}
+
+fn a_signal_ends_other_work_at_once(_: &Device) {
+    let folder = Folder::new();
+    let mut compare = Running::start(&folder, &format!("compare {ENDLESS}"));
+    compare.wait_for_work();
+    compare.signal("INT");
+    assert_eq!(compare.finish(130).stdout, "");
+    assert!(!folder.path("ball.exr").exists());
+}
+
+/// Even a software adapter traces a million of these paths in the time, so four bytes kept for each would show.
+fn memory_does_not_grow_with_samples(device: &Device) {
+    let folder = Folder::new();
+    let mut render = Running::sampling(&folder, device, "--width 128");
+    let early = render.peak_kibibytes();
+    render.wait_for_work();
+    let late = render.peak_kibibytes();
+    assert!(late < early + 4096 && late < 1 << 20, "the peak went from {early} KiB to {late} KiB");
+}

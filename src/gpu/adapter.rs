@@ -1,10 +1,14 @@
 //! Finds adapters and opens them, and turns wgpu's failures into errors.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
 use wgpu::{DeviceType, ErrorFilter};
 
 use crate::{Error, Result};
+
+/// Pipelines kept for scenes to come, such as the next frame's.
+const KEPT_PIPELINES: usize = 64;
 
 /// An open device.
 #[derive(Clone, Debug)]
@@ -17,6 +21,8 @@ pub(crate) struct Gpu {
     pub shader_edits: Vec<(String, String)>,
     /// Why the device can no longer be used.
     failure: Arc<Mutex<Option<String>>>,
+    /// The latest pipelines, by their entry point and source.
+    pipelines: Arc<Mutex<VecDeque<(String, wgpu::ComputePipeline)>>>,
 }
 
 pub(crate) fn instance() -> wgpu::Instance {
@@ -62,6 +68,7 @@ impl Gpu {
             #[cfg(feature = "internals")]
             shader_edits: Vec::new(),
             failure,
+            pipelines: Arc::default(),
         })
     }
 
@@ -118,13 +125,26 @@ impl Gpu {
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
-    /// Compiles one of our own shaders. Without `layouts`, they are derived from it.
+    /// The pipeline for one of our own shaders. Without `layouts`, they are derived from it.
     pub fn pipeline(
         &self,
         source: &str,
         entry: &str,
         layouts: &[&wgpu::BindGroupLayout],
     ) -> Result<wgpu::ComputePipeline> {
+        let key = format!("{entry} {source}");
+        let kept = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, pipeline)) = kept().iter().find(|(other, _)| *other == key) {
+            return Ok(pipeline.clone());
+        }
+        let pipeline = self.compile(source, entry, layouts)?;
+        let mut kept = kept();
+        kept.push_front((key, pipeline.clone()));
+        kept.truncate(KEPT_PIPELINES);
+        Ok(pipeline)
+    }
+
+    fn compile(&self, source: &str, entry: &str, layouts: &[&wgpu::BindGroupLayout]) -> Result<wgpu::ComputePipeline> {
         self.guarded(|| {
             let descriptor =
                 wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(source.into()) };

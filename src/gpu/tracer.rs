@@ -52,7 +52,7 @@ impl GpuTracer {
         };
         let (compiled, pages) = rayon::join(compile_all, || Pages::new(gpu, scene, layout.clone(), None));
         let (pipeline, resolver, compile_time) = compiled?;
-        Ok(Self {
+        let mut tracer = Self {
             gpu: gpu.clone(),
             source,
             pipeline,
@@ -65,7 +65,14 @@ impl GpuTracer {
             in_flight: VecDeque::new(),
             spare_staging: Vec::new(),
             compile_time,
-        })
+        };
+        // Some drivers compile only at the first dispatch, so make one that has no samples to take.
+        let started = Instant::now();
+        tracer.begin(Region { width: 1, height: 1, ..Region::default() }, 0)?;
+        tracer.submit(0..1, 0..0)?;
+        tracer.wait()?;
+        tracer.compile_time += started.elapsed();
+        Ok(tracer)
     }
 
     /// Takes a changed scene: uploads the tables that differ, and compiles again only if it needs another shader.
@@ -115,7 +122,7 @@ impl GpuTracer {
         let download = gpu.guarded(|| {
             gpu.queue.write_buffer(&tile.batch, 0, bytemuck::bytes_of(&batch));
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            for _ in counts.clone().step_by(self.thread_samples as usize) {
+            for _ in 0..(counts.end - counts.start).div_ceil(self.thread_samples).max(1) {
                 encoder.clear_buffer(&tile.counter, 0, None);
                 let bind_groups = [&self.pages.bind_group, &tile.bind_group];
                 dispatch(&mut encoder, &self.pipeline, &bind_groups, region.width, rows.end - rows.start);

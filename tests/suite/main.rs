@@ -8,13 +8,20 @@ mod furnace;
 mod harness;
 mod lens;
 mod lights;
+mod limits;
+mod lobes;
 mod long_renders;
 mod optics;
+mod planted_faults;
 mod program;
 mod reference;
 mod repeatability;
 mod specimens;
+mod steps;
 mod support;
+mod traversal;
+mod twins;
+mod vectors;
 mod whitted;
 
 use std::process::ExitCode;
@@ -34,6 +41,12 @@ fn main() -> ExitCode {
     optics::register(&mut suite);
     reference::register(&mut suite);
     repeatability::register(&mut suite);
+    limits::register(&mut suite);
+    lobes::register(&mut suite);
+    planted_faults::register(&mut suite);
+    traversal::register(&mut suite);
+    twins::register(&mut suite);
+    vectors::register(&mut suite);
     whitted::register(&mut suite);
     suite.run()
 }

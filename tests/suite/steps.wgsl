@@ -1,0 +1,43 @@
+// Single steps of the real shader, for tests. Twin of src/cpu/testing.rs, but for the vector steps at the end.
+
+fn bsdf_of(object: f32, view: vec4f) -> Bsdf {
+    var surface = Surface();
+    surface.normal = vec3f(0.0, 0.0, 1.0);
+    surface.shading_normal = surface.normal;
+    surface.color = vec4f(1.0);
+    surface.is_front = true;
+    return bsdf_at(surface, load_material(load_object(u32(object)).material), view.xyz, view.w);
+}
+
+fn trace_step(input: mat2x4f) -> mat2x4f {
+    let hit = trace(Ray(input[0].xyz, input[1].xyz, 0.0, FAR, NONE, false));
+    return mat2x4f(vec4f(f32(hit.slot != NONE), hit.distance, f32(hit.object), f32(hit.id)), vec4f(0.0));
+}
+
+fn sample_step(input: mat2x4f) -> mat2x4f {
+    let bounce = sample_bsdf(bsdf_of(input[1].w, input[0]), input[1].xyz);
+    return mat2x4f(vec4f(bounce.direction, bounce.pdf), vec4f(bounce.weight, 0.0));
+}
+
+fn evaluate_step(input: mat2x4f) -> mat2x4f {
+    let bsdf = bsdf_of(input[1].w, input[0]);
+    let response = evaluate_bsdf(bsdf, input[1].xyz * bsdf.basis);
+    return mat2x4f(vec4f(response.value, response.pdf), vec4f(0.0));
+}
+
+// The first w chooses the operation, and the second is the index ratio.
+fn vector_step(input: mat2x4f) -> mat2x4f {
+    let a = input[0].xyz;
+    let b = input[1].xyz;
+    var results = array(
+        vec3f(dot(a, b)),
+        cross(a, b),
+        vec3f(length(a)),
+        product(a, b),
+        saturate(a),
+        normalize_or_zero(a),
+        reflect(a, b),
+        refract(a, b, input[1].w),
+    );
+    return mat2x4f(vec4f(results[u32(input[0].w)], 0.0), vec4f(0.0));
+}

@@ -48,7 +48,7 @@ impl Running {
     }
 
     fn wait_for_work(&mut self) {
-        thread::sleep(Duration::from_millis(1500));
+        thread::sleep(Duration::from_secs(1));
         assert!(self.child().try_wait().unwrap().is_none(), "the program ended early");
     }
 
@@ -120,12 +120,35 @@ fn a_signal_ends_other_work_at_once(_: &Device) {
     assert!(!folder.path("ball.exr").exists());
 }
 
-/// Even a software adapter traces a million of these paths in the time, so four bytes kept for each would show.
+/// A driver may leak at each dispatch depending on what the shader does, so the scene has a little of everything.
 fn memory_does_not_grow_with_samples(device: &Device) {
+    const MIXED: &str = r#"
+        render = { width = 32, height = 16 }
+        environment = { image = "sky.exr" }
+        materials.lamp = { type = "diffuse", color = [0.5, 0.5, 0.5], emission = [1, 1, 1] }
+        materials.glass = { type = "glass" }
+        objects = [
+            { shape = "plane", point = [0, 0, 0], normal = [0, 1, 0] },
+            { shape = "sphere", center = [-1, 1, 0], radius = 1, material = "lamp" },
+            { shape = "sphere", center = [1, 1, 0], radius = 1, material = "glass" },
+        ]
+        lights = [
+            { type = "sun", direction = [1, -2, -1], irradiance = [1, 1, 1] },
+            { type = "point", position = [0, 4, 2], intensity = [1, 1, 1] },
+        ]
+    "#;
     let folder = Folder::new();
-    let mut render = Running::sampling(&folder, device, "--width 128");
-    let early = render.peak_kibibytes();
-    render.wait_for_work();
-    let late = render.peak_kibibytes();
-    assert!(late < early + 4096 && late < 1 << 20, "the peak went from {early} KiB to {late} KiB");
+    folder.write("ball.toml", MIXED);
+    fs::copy(project_path("tests/reference/sky.exr"), folder.path("sky.exr")).unwrap();
+    for flags in ["--integrator path", "--integrator whitted"] {
+        let mut render = Running::sampling(&folder, device, flags);
+        let mut peaks = vec![render.peak_kibibytes()];
+        // A driver that compiles late grows for a while, but a leak never lets the peak rest.
+        let rests = (0..8).any(|earlier| {
+            render.wait_for_work();
+            peaks.push(render.peak_kibibytes());
+            peaks[earlier + 1] < peaks[earlier] + 256
+        });
+        assert!(rests && render.peak_kibibytes() < 1 << 20, "{flags}: the peaks were {peaks:?} KiB");
+    }
 }

@@ -9,9 +9,9 @@ use raylume::{Device, Film, Integrator, Scene, Settings};
 use crate::harness::Suite;
 use crate::support::*;
 
-/// The scenes that Mitsuba 3 rendered, each with enough samples to bring its noise well inside the tolerances.
+/// The scenes that Mitsuba 3 rendered, each with enough samples to bring its noise inside the tolerances.
 const REFERENCES: [(&str, u32); 5] =
-    [("fireflies", 256), ("indices", 32), ("placement", 32), ("room", 128), ("sunny", 32)];
+    [("fireflies", 256), ("indices", 32), ("placement", 32), ("room", 256), ("sunny", 32)];
 
 const BLOCK: u32 = 16;
 const MEAN_TOLERANCE: f64 = 0.01;

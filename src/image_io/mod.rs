@@ -2,6 +2,7 @@
 
 mod files;
 pub(crate) mod openexr;
+mod texture;
 
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
@@ -60,14 +61,14 @@ impl Picture {
     fn read(path: &Path) -> Result<Self> {
         let input = BufReader::new(open_input(path)?.0);
         let picture = match Format::of(path) {
-            Some(Format::Exr) => openexr::read(input),
-            Some(Format::Hdr) => Self::read_hdr(input),
+            Some(Format::Exr) => openexr::read(input, checked_area),
+            Some(Format::Hdr) => Self::read_hdr(input, checked_area),
             _ => Err(io::Error::other("only .exr and .hdr images hold linear radiance")),
         };
         picture.map_err(|error| Error::input(path, error))
     }
 
-    fn read_hdr(input: impl BufRead) -> io::Result<Self> {
+    fn read_hdr(input: impl BufRead, checked_area: AreaCheck) -> io::Result<Self> {
         // The strict reader refuses the common `#?RGBE` signature.
         let decoder = HdrDecoder::new_nonstrict(input).map_err(io::Error::other)?;
         let (width, height) = decoder.dimensions();
@@ -76,6 +77,9 @@ impl Picture {
         Ok(Self { width, height, colors, alphas: Vec::new() })
     }
 }
+
+/// Gives the number of pixels of a width and a height, or refuses them.
+type AreaCheck = fn(usize, usize) -> io::Result<usize>;
 
 fn checked_area(width: usize, height: usize) -> io::Result<usize> {
     width.checked_mul(height).filter(|area| (1..=MOST_PIXELS).contains(area)).ok_or_else(|| {

@@ -11,7 +11,7 @@ use exr::prelude::{
 };
 use glam::Vec3;
 
-use super::{Output, Picture, checked_area};
+use super::{AreaCheck, Output, Picture};
 
 /// A channel to be written as 32-bit floats.
 pub(crate) struct Channel<'a> {
@@ -62,7 +62,7 @@ fn utf8(text: &str) -> Text {
 }
 
 /// Reads the display window of the first layer with colour. Pixels that the file leaves out are zero.
-pub(super) fn read(input: impl BufRead + Seek) -> io::Result<Picture> {
+pub(super) fn read(input: impl BufRead + Seek, checked_area: AreaCheck) -> io::Result<Picture> {
     let chunks = exr::block::read(input, false).map_err(io::Error::other)?;
     let has = |header: &Header, name: &str| header.channels.find_index_of_channel(&utf8(name)).is_some();
     let header = (chunks.headers().iter())

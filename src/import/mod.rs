@@ -1,6 +1,7 @@
 //! Reads scene files and model files.
 
 mod model;
+mod options;
 mod ply;
 mod polygon;
 mod scene_file;
@@ -13,20 +14,26 @@ use std::sync::{Mutex, PoisonError};
 use crate::image_io::{extension, open_input};
 use crate::{Environment, Error, Result, Scene};
 use model::Model;
+pub use options::LoadOptions;
 
 /// Reads a scene file (`.toml`) or a model (`.ply`), by the extension in any letter case.
 ///
 /// A bare model gets a camera that frames it, and daylight. Every failure is an [`Error::Input`].
 pub fn load(path: impl AsRef<Path>) -> Result<Scene> {
-    load_from(path.as_ref(), &Sources::default())
+    load_with(path, &LoadOptions::default())
 }
 
-/// Like [`load`], and notes in `sources` what it read.
-pub(crate) fn load_from(path: &Path, sources: &Sources) -> Result<Scene> {
+/// Like [`load`], with a choice of camera, variant, up axis, floor and environment.
+pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene> {
+    load_from(path.as_ref(), options, &Sources::default())
+}
+
+/// Like [`load_with`], and notes in `sources` what it read.
+pub(crate) fn load_from(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Scene> {
     if extension(path) == "toml" {
         scene_file::read(path, sources)
     } else if Model::reader_for(path).is_some() {
-        Model::read(path, sources)?.into_scene().map_err(|error| Error::input(path, error))
+        Model::read(path, options, sources)?.into_scene().map_err(|error| Error::input(path, error))
     } else {
         sources.open(path)?;
         Err(Error::input(path, format!("an input is a scene file (.toml) or a model ({})", Model::extensions())))

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Sources, ply};
+use super::{LoadOptions, Sources, ply};
 use crate::image_io::extension;
 use crate::scene::Shape;
 use crate::{Environment, Error, Light, MaterialId, Mesh, Object, Result, Scene, SceneBuilder};
 
-type Reader = fn(&Path, &Sources) -> Result<Model>;
+type Reader = fn(&Path, &LoadOptions, &Sources) -> Result<Model>;
 
 /// Every model format, by its extension.
 const READERS: &[(&str, Reader)] = &[("ply", ply::read)];
@@ -64,9 +64,9 @@ impl Model {
         READERS.iter().map(|(extension, _)| format!(".{extension}")).collect::<Vec<_>>().join(", ")
     }
 
-    pub fn read(path: &Path, sources: &Sources) -> Result<Self> {
+    pub fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Self> {
         let unknown = || Error::input(path, format!("the name of a model must end in {}", Self::extensions()));
-        let mut model = Self::reader_for(path).ok_or_else(unknown)?(path, sources)?;
+        let mut model = Self::reader_for(path).ok_or_else(unknown)?(path, options, sources)?;
         for warning in &mut model.contents.warnings {
             *warning = format!("{}: {warning}", path.display());
         }

@@ -47,6 +47,8 @@ impl Mesh {
             self.positions.push(self.positions[vertex]);
             self.normals.push(normal);
             self.uvs.extend(self.uvs.get(vertex).copied());
+            self.second_uvs.extend(self.second_uvs.get(vertex).copied());
+            self.tangents.extend(self.tangents.get(vertex).copied());
             self.colors.extend(self.colors.get(vertex).copied());
         }
     }

@@ -11,7 +11,7 @@ use ply_rs_bw::ply::{ElementDef, Encoding, Header, PropertyType, ScalarType};
 use rayon::prelude::*;
 
 use super::polygon::{Faces, MOST_CORNERS};
-use super::{Model, Sources};
+use super::{LoadOptions, Model, Sources};
 use crate::film::srgb_to_linear;
 use crate::scene::LARGEST_COORDINATE;
 use crate::{Error, Material, Mesh, Object};
@@ -21,7 +21,7 @@ const UV_NAMES: [[&str; 2]; 4] = [["s", "t"], ["u", "v"], ["texture_u", "texture
 const COLOR_NAMES: [[&str; 3]; 3] =
     [["red", "green", "blue"], ["diffuse_red", "diffuse_green", "diffuse_blue"], ["r", "g", "b"]];
 
-pub(super) fn read(path: &Path, sources: &Sources) -> crate::Result<Model> {
+pub(super) fn read(path: &Path, _: &LoadOptions, sources: &Sources) -> crate::Result<Model> {
     let (file, size) = sources.open(path)?;
     let (mesh, warnings) =
         decode(BufReader::with_capacity(1 << 16, file), size).map_err(|message| Error::input(path, message))?;

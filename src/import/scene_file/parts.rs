@@ -37,7 +37,7 @@ const LIGHTS: &[Kind<Reader<Light>>] = &[
 
 pub(super) fn settings(table: &Table) -> Parsed<Settings> {
     let keys = ["width", "height", "samples", "max_bounces", "integrator", "filter", "seed", "exposure", "tonemap"];
-    table.allow_only(&[&keys])?;
+    table.allow_only(&[&keys, &["transparent"]])?;
     let default = Settings::default();
     let settings = Settings {
         width: table.or("width", default.width)?,
@@ -49,6 +49,7 @@ pub(super) fn settings(table: &Table) -> Parsed<Settings> {
         seed: table.or("seed", default.seed)?,
         exposure: table.or("exposure", default.exposure)?,
         tonemap: table.choice_or("tonemap", ToneMap::NAMES, default.tonemap)?,
+        transparent: false,
     };
     table.locate(settings.check())?;
     Ok(settings)
@@ -56,7 +57,7 @@ pub(super) fn settings(table: &Table) -> Parsed<Settings> {
 
 /// What the table leaves out is chosen to show `bounds`.
 pub(super) fn camera(table: &Table, bounds: Option<Bounds>, aspect: f64) -> Parsed<Camera> {
-    table.allow_only(&[&["position", "look_at", "up", "fov", "aperture", "focus_distance"]])?;
+    table.allow_only(&[&["position", "look_at", "up", "fov", "aperture", "focus_distance", "orthographic_height"]])?;
     let framing = Camera::framing(bounds, aspect);
     let is_placed = table.value("position").or(table.value("look_at")).is_some();
     let camera = Camera {
@@ -66,6 +67,7 @@ pub(super) fn camera(table: &Table, bounds: Option<Bounds>, aspect: f64) -> Pars
         fov: table.or("fov", framing.fov)?,
         aperture: table.or("aperture", framing.aperture)?,
         focus_distance: table.optional("focus_distance")?,
+        orthographic_height: table.optional("orthographic_height")?,
     };
     table.locate(camera.check())?;
     Ok(match bounds {

@@ -74,7 +74,7 @@ fn a_failed_load_still_names_the_files_it_tried() {
         objects = [{ shape = 'mesh', file = 'missing.ply' }, { shape = 'mesh', file = 'fold.ply' }]";
     let folder = folder_with(&[("scene.toml", text.as_bytes()), ("fold.ply", FOLD.as_bytes())]);
     let sources = Sources::default();
-    assert!(load_from(&folder.path().join("scene.toml"), &sources).is_err());
+    assert!(load_from(&folder.path().join("scene.toml"), &Default::default(), &sources).is_err());
     let expected = ["scene.toml", "sky.exr", "missing.ply", "fold.ply"].map(|name| folder.path().join(name));
     assert_eq!(sources.into_paths(), expected.into());
 }

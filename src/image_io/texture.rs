@@ -1,0 +1,84 @@
+//! Reads the images of textures, each at its own depth.
+
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use image::{DynamicImage, ImageFormat, ImageReader, Limits};
+
+use super::{Picture, open_input, openexr};
+use crate::scene::Texels;
+use crate::{Error, Image, Result};
+
+/// What the largest image takes uncompressed, as floats, and room for headers.
+const LARGEST_FILE: u64 = 16 * (Image::LONGEST_SIDE as u64).pow(2) + (1 << 24);
+
+impl Image {
+    /// Reads a PNG, JPEG, WebP, BMP, TGA, HDR or EXR file of up to 16,384 texels a side.
+    ///
+    /// The format is told from the contents. Colour profiles and gamma tags are ignored.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let (mut file, size) = open_input(path)?;
+        if size > LARGEST_FILE {
+            return Err(Error::input(path, format!("it has {size} bytes, and an image may have {LARGEST_FILE}")));
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(|error| Error::input(path, error))?;
+        Self::decode(&bytes).map_err(|message| Error::input(path, message))
+    }
+
+    /// The same for the bytes of such a file.
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
+        match image::guess_format(bytes) {
+            Ok(ImageFormat::OpenExr) => linear(openexr::read(Cursor::new(bytes), checked_area)),
+            Ok(ImageFormat::Hdr) => linear(Picture::read_hdr(bytes, checked_area)),
+            Ok(format) => decode_as(format, bytes),
+            // TGA alone has no signature.
+            Err(_) if matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]) => decode_as(ImageFormat::Tga, bytes),
+            Err(_) => Err("it is not a PNG, JPEG, WebP, BMP, TGA, HDR or EXR image".to_owned()),
+        }
+    }
+}
+
+fn checked_area(width: usize, height: usize) -> std::io::Result<usize> {
+    let most = Image::LONGEST_SIDE as usize;
+    if [width, height].iter().all(|side| (1..=most).contains(side)) {
+        return Ok(width * height);
+    }
+    Err(std::io::Error::other(format!("it is {width} × {height}, and a texture's sides must be from 1 to {most}")))
+}
+
+fn linear(picture: std::io::Result<Picture>) -> Result<Image, String> {
+    let Picture { width, height, colors, alphas } = picture.map_err(|error| error.to_string())?;
+    let alphas = alphas.into_iter().chain(std::iter::repeat(1.0));
+    let texels = colors.into_iter().zip(alphas).map(|(color, alpha)| {
+        // EXR's colours are premultiplied.
+        let texel = (if alpha > 0.0 { color / alpha } else { color }).extend(alpha);
+        texel.is_finite().then(|| texel.max(glam::Vec4::ZERO).to_array())
+    });
+    Ok(Image::from_linear(width, height, texels.collect::<Option<_>>().ok_or("it has a texel that is not finite")?))
+}
+
+fn decode_as(format: ImageFormat, bytes: &[u8]) -> Result<Image, String> {
+    let reader = || {
+        let mut limits = Limits::default();
+        limits.max_alloc = Some(LARGEST_FILE);
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+        reader.limits(limits);
+        reader
+    };
+    let (width, height) = reader().into_dimensions().map_err(|error| error.to_string())?;
+    checked_area(width as usize, height as usize).map_err(|error| error.to_string())?;
+    let texels = match reader().decode().map_err(|error| error.to_string())? {
+        DynamicImage::ImageLuma8(grey) => Texels::Grey8(grey.into_raw()),
+        deep if deep.color().bytes_per_pixel() > deep.color().channel_count() => {
+            Texels::Rgba16(in_fours(deep.into_rgba16().into_raw()))
+        }
+        shallow => Texels::Rgba8(in_fours(shallow.into_rgba8().into_raw())),
+    };
+    Ok(Image { width, height, texels })
+}
+
+fn in_fours<T: bytemuck::Pod>(values: Vec<T>) -> Vec<[T; 4]> {
+    bytemuck::try_cast_vec(values).unwrap_or_else(|(_, values)| values.as_chunks().0.to_vec())
+}

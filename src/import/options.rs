@@ -1,0 +1,19 @@
+//! Choices that are made while a file is read.
+
+use std::path::PathBuf;
+
+/// How [`load_with`](crate::load_with) reads a file. Start from the default and set fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// Which of a glTF model's cameras to look through: its name, or its number from 0.
+    pub camera: Option<String>,
+    /// Which of a glTF model's material variants to use.
+    pub variant: Option<String>,
+    /// Stands a model upright whose top is at +Z.
+    pub z_up: bool,
+    /// Adds a floor under the scene, which catches its shadows.
+    pub floor: bool,
+    /// An HDR or EXR map that takes the place of the scene's environment, or of a bare model's studio.
+    pub environment: Option<PathBuf>,
+}

@@ -21,6 +21,25 @@ fn specular_albedo(cosine: f32, roughness: f32) -> vec4f {
     return mix(smoother, rougher, row.fraction);
 }
 
+fn stretched_albedo(outgoing: vec3f, alpha: vec2f, strength: f32) -> vec4f {
+    let along = outgoing.x * outgoing.x / max(dot(outgoing.xy, outgoing.xy), 1e-20);
+    let seen = sqrt(mix(alpha.y * alpha.y, alpha.x * alpha.x, along));
+    let column = between_entries(sqrt(outgoing.z), STRETCHED_SIZE);
+    let row = between_entries(sqrt(alpha.y), STRETCHED_SIZE);
+    let angle = between_entries(along * (alpha.x + alpha.y) / (seen + alpha.y), STRETCHED_STEPS);
+    let layer = between_entries(strength, STRETCHED_STEPS);
+    let fractions = vec4f(column.fraction, row.fraction, angle.fraction, layer.fraction);
+    var albedo = vec4f(0.0);
+    for (var corner = 0u; corner < 16u; corner++) {
+        let bits = (vec4u(corner) >> vec4u(0u, 1u, 2u, 3u)) & vec4u(1u);
+        let at = vec4u(column.entry, row.entry, angle.entry, layer.entry) + bits;
+        let weights = select(1.0 - fractions, fractions, bits == vec4u(1u));
+        let entry = ((at.w * STRETCHED_STEPS + at.z) * STRETCHED_SIZE + at.y) * STRETCHED_SIZE + at.x;
+        albedo += load_stretched_albedo(entry) * (weights.x * weights.y * weights.z * weights.w);
+    }
+    return albedo;
+}
+
 fn glass_albedo_at(entry: u32, ratio: Between) -> f32 {
     let first = entry * GLASS_RATIOS + ratio.entry;
     return mix(load_glass_albedo(first), load_glass_albedo(first + 1u), ratio.fraction);

@@ -11,6 +11,12 @@ struct Outline {
     angles: vec2f,
 }
 
+struct Aim {
+    spot: Spot,
+    uv: vec2f,
+    pdf: f32,
+}
+
 fn sample_lamp(lamp: Lamp, point: vec3f) -> LightSample {
     let offset = lamp.position - point;
     let squared = length_squared(offset);
@@ -55,7 +61,7 @@ fn flat_pdf(point: vec3f, placed: Primitive, outline: Outline, spot: Spot) -> f3
     return select(by_area, 1.0 / angle, angle > 0.0 && by_area > 0.0);
 }
 
-fn sample_flat(point: vec3f, placed: Primitive, object: Object, random: vec2f) -> LightSample {
+fn sample_flat(point: vec3f, placed: Primitive, object: Object, double_sided: bool, random: vec2f) -> Aim {
     let outline = outline_from(point, placed);
     let part = random.x * (outline.angles.x + outline.angles.y);
     var uv = random;
@@ -69,8 +75,11 @@ fn sample_flat(point: vec3f, placed: Primitive, object: Object, random: vec2f) -
     } else if kind_of(placed) == DISK {
         uv = sample_disk(random);
     }
-    let spot = flat_spot(placed, object, uv);
-    return towards_spot(point, spot, flat_pdf(point, placed, outline, spot));
+    var spot = flat_spot(placed, object, uv);
+    if double_sided && dot(point - spot.point, spot.normal) < 0.0 {
+        spot.normal = -spot.normal;
+    }
+    return Aim(spot, uv, flat_pdf(point, placed, outline, spot));
 }
 
 fn sphere_versine(point: vec3f, sphere: Primitive) -> f32 {
@@ -82,13 +91,13 @@ fn sphere_pdf(versine: f32) -> f32 {
     return select(0.0, 1.0 / (TAU * versine), versine > 0.0);
 }
 
-fn sample_sphere(point: vec3f, sphere: Primitive, object: Object, random: vec2f) -> LightSample {
+fn sample_sphere(point: vec3f, sphere: Primitive, object: Object, random: vec2f) -> Aim {
     let versine = sphere_versine(point, sphere);
     let offset = sphere.a - point;
     let direction = sample_cone(normalize_or_zero(offset), versine, random);
     let aside = direction * dot(offset, direction) - offset;
     let depth = sqrt(max(sphere.b.x * sphere.b.x - length_squared(aside), 0.0));
-    return towards_spot(point, round_spot(sphere, object, sphere.a + aside - direction * depth), sphere_pdf(versine));
+    return Aim(round_spot(sphere, object, sphere.a + aside - direction * depth), vec2f(0.0), sphere_pdf(versine));
 }
 
 fn capsule_density(capsule: Primitive, object: Object, normal: vec3f) -> f32 {
@@ -101,7 +110,7 @@ fn capsule_density(capsule: Primitive, object: Object, normal: vec3f) -> f32 {
     return density * length(rows * normal) / abs(determinant(rows));
 }
 
-fn sample_capsule(point: vec3f, capsule: Primitive, object: Object, random: vec2f) -> LightSample {
+fn sample_capsule(point: vec3f, capsule: Primitive, object: Object, random: vec2f) -> Aim {
     let radius = capsule.b.x;
     let span = length(capsule.c);
     let height = random.y * (span + 2.0 * radius) - radius;
@@ -109,13 +118,7 @@ fn sample_capsule(point: vec3f, capsule: Primitive, object: Object, random: vec2
     let around = from_angle(TAU * random.x - PI) * sqrt(max(radius * radius - into_cap * into_cap, 0.0));
     let axis = select(vec3f(0.0, 0.0, 1.0), capsule.c / span, span > 0.0);
     let spot = round_spot(capsule, object, capsule.a + basis_around(axis) * vec3f(around, height));
-    return towards_spot(point, spot, area_pdf(point, spot, capsule_density(capsule, object, spot.normal)));
-}
-
-fn towards_spot(point: vec3f, spot: Spot, pdf: f32) -> LightSample {
-    let offset = spot.point - point;
-    let end = spot.point + spot.normal * (spot.margin + 2.0 * ROUNDING * length(offset));
-    return LightSample(normalize_or_zero(offset), vec3f(0.0), pdf, end, false, false);
+    return Aim(spot, vec2f(0.0), area_pdf(point, spot, capsule_density(capsule, object, spot.normal)));
 }
 
 fn sample_emitter(emitter: Emitter, point: vec3f, random: vec2f) -> LightSample {
@@ -124,16 +127,26 @@ fn sample_emitter(emitter: Emitter, point: vec3f, random: vec2f) -> LightSample 
     }
     let primitive = load_primitive(emitter.source);
     let object = load_object(emitter.object);
-    var light = LightSample();
+    var material = load_material(object.material);
+    var aim = Aim();
     if HAS_FLAT_EMITTERS && kind_of(primitive) < SPHERE {
-        light = sample_flat(point, flat_in_world(primitive, object), object, random);
+        let double_sided = HAS_PBR && (material.flags & DOUBLE_SIDED) != 0u;
+        aim = sample_flat(point, flat_in_world(primitive, object), object, double_sided, random);
     } else if HAS_SPHERE_EMITTERS && kind_of(primitive) == SPHERE && !is_instanced(object) {
-        light = sample_sphere(point, primitive, object, random);
+        aim = sample_sphere(point, primitive, object, random);
     } else if HAS_CAPSULE_EMITTERS {
-        light = sample_capsule(point, primitive, object, random);
+        aim = sample_capsule(point, primitive, object, random);
+    } else {
+        return LightSample();
     }
-    light.radiance = load_material(object.material).emission;
-    return light;
+    let spot = aim.spot;
+    if HAS_PBR {
+        let place = Place(Hit(0.0, aim.uv, emitter.source, emitter.id, emitter.object), spot.point, spot.normal);
+        material = material_at(place, object, material, EMISSION_SLOTS);
+    }
+    let offset = spot.point - point;
+    let end = spot.point + spot.normal * (spot.margin + 2.0 * ROUNDING * length(offset));
+    return LightSample(normalize_or_zero(offset), material.emission * coverage(material), aim.pdf, end, false, false);
 }
 
 fn emitter_pdf(primitive: Primitive, object: Object, point: vec3f, spot: Spot) -> f32 {

@@ -6,11 +6,15 @@
 // Counts the pixels that have all of the batch's samples.
 @group(1) @binding(2) var<storage, read_write> finished_pixels: atomic<u32>;
 
+// Zero, but a software driver cannot tell. Where a condition depends on uniforms alone, Mesa's specialises the whole
+// shader anew at every dispatch, and version 22 never frees the copy. Such conditions include this.
+var<private> opaque_zero: u32;
+
 // Mesa 22's software driver lets a thread's loops run only so long, then ends each after one turn, silently.
 fn loops_still_run() -> bool {
     var state = 1u;
-    for (var turn = 0u; turn < 3u + batch.zero; turn++) {
-        state = (state * 3u) ^ batch.zero;
+    for (var turn = 0u; turn < 3u + opaque_zero; turn++) {
+        state = (state * 3u) ^ opaque_zero;
     }
     return state == 27u;
 }
@@ -18,7 +22,7 @@ fn loops_still_run() -> bool {
 fn take_samples(sums: ptr<function, Accumulator>, pixel: vec2u, count: u32) {
     if HAS_WHITTED {
         while (*sums).count < count {
-            add_sample(sums, vec4f(whitted_radiance(pixel, batch.first_sample + (*sums).count), 1.0));
+            add_sample(sums, whitted_radiance(pixel, batch.first_sample + (*sums).count));
         }
         return;
     }
@@ -31,13 +35,14 @@ fn take_samples(sums: ptr<function, Accumulator>, pixel: vec2u, count: u32) {
         // The one call, for shadow rays and bounced rays alike, keeps a workgroup's threads together.
         has_ended = advance_path(&path, trace(path.ray));
         if has_ended {
-            add_sample(sums, vec4f(path.radiance, 1.0));
+            add_sample(sums, vec4f(path.radiance, path.alpha));
         }
     }
 }
 
 @compute @workgroup_size(8, 8)
 fn accumulate(@builtin(global_invocation_id) thread: vec3u) {
+    opaque_zero = select(0u, thread.z, IS_SOFTWARE);
     let place = vec2u(thread.x, batch.first_row + thread.y);
     if place.x >= batch.width || place.y >= batch.end_row {
         return;

@@ -9,7 +9,7 @@ fn importance(node: LightNode, receiver: Receiver) -> f32 {
     let offset = node.center - receiver.point;
     let squared = max(length_squared(offset), 1e-30);
     let nearness = inverseSqrt(squared);
-    let faces_it = saturate((dot(receiver.normal, offset) + node.radius) * nearness);
+    let faces_it = saturate((dot(receiver.normal, offset) + 0.9999 * node.radius) * nearness);
     var seen = select(faces_it, 1.0, all(receiver.normal == vec3f(0.0)));
     if HAS_FLAT_EMITTERS || HAS_LAMPS {
         seen *= saturate((node.radius - dot(node.axis, offset)) * nearness + node.spread);
@@ -62,7 +62,7 @@ fn sample_light(receiver: Receiver, random: vec3f) -> LightSample {
 
 fn light_pdf(receiver: Receiver, hit: Hit, object: Object, surface: Surface) -> f32 {
     let first_emitter = select(NONE, load_first_emitter(hit.object), HAS_FLAT_EMITTERS || HAS_SPHERE_EMITTERS || HAS_CAPSULE_EMITTERS);
-    if !HAS_LIGHT_TREE || first_emitter == NONE {
+    if !HAS_LIGHT_TREE || first_emitter == NONE || !(surface.is_front || surface.is_flat) {
         return 0.0;
     }
     let index = first_emitter + hit.id - object.first_id;
@@ -82,12 +82,31 @@ fn light_pdf(receiver: Receiver, hit: Hit, object: Object, surface: Surface) -> 
     return select(0.0, chance, link == LEAF + index) * emitter_pdf(load_primitive(hit.slot), object, receiver.point, spot);
 }
 
+fn mis_weight(pdf: f32, other_pdf: f32) -> f32 {
+    if pdf == 0.0 {
+        return 1.0;
+    }
+    let ratio = min(other_pdf / pdf, 1e18);
+    return 1.0 / (1.0 + ratio * ratio);
+}
+
+fn distant_radiance(receiver: Receiver, direction: vec3f, pdf: f32) -> vec3f {
+    let chance = 1.0 - tree_chance(receiver);
+    let sky = evaluate_sky(direction);
+    var radiance = sky.value * mis_weight(pdf, chance * sky.pdf);
+    for (var index = 0u; HAS_SUNS && index < frame.sun_count + opaque_zero; index++) {
+        let sun = evaluate_sun(load_sun(index), direction);
+        radiance += sun.value * mis_weight(pdf, chance * sun.pdf);
+    }
+    return radiance;
+}
+
 fn shadow_ray(departure: Departure, light: LightSample) -> Ray {
     var ray = ray_from(departure);
     if !light.is_distant {
         ray.end = length(light.end - ray.origin);
         ray.direction = (light.end - ray.origin) / max(ray.end, LEAST_NORMAL);
     }
-    ray.any_hit = !HAS_GLASS || (!HAS_CLEAR_SURFACES && departure.media.x == 0u);
+    ray.any_hit = !HAS_GLASS || departure.media.x == 0u;
     return ray;
 }

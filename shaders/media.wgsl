@@ -48,3 +48,10 @@ fn cross_boundary(media: vec4u, medium: u32, entering: bool) -> Crossing {
     let far = ruling_medium(beyond).ior;
     return Crossing(beyond, far / near, far == near);
 }
+
+fn transmittance(media: vec4u, length: f32) -> vec3f {
+    if !HAS_ABSORPTION || media.x == 0u {
+        return vec3f(1.0);
+    }
+    return exp(-min(ruling_medium(media).absorption * min(length, 1e20), vec3f(100.0)));
+}

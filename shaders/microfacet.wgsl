@@ -42,3 +42,13 @@ fn schlick_weight(cosine: f32) -> f32 {
     let squared = rest * rest;
     return squared * squared * rest;
 }
+
+const LEAST_SHEEN_ROUGHNESS = 0.15;
+
+fn sheen_lobe(outgoing: vec3f, incoming: vec3f, roughness: f32) -> f32 {
+    let least = max(roughness, LEAST_SHEEN_ROUGHNESS);
+    let sharpness = 1.0 / (least * least);
+    let half = normalize(outgoing + incoming);
+    let density = (2.0 + sharpness) * pow(max(dot(half.xy, half.xy), 1e-12), 0.5 * sharpness) / TAU;
+    return density * incoming.z / (4.0 * (incoming.z + outgoing.z - incoming.z * outgoing.z));
+}

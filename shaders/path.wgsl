@@ -7,6 +7,7 @@ struct Path {
     ray: Ray,
     media: vec4u,
     radiance: vec3f,
+    alpha: f32,
     throughput: vec3f,
     compression: f32,
     bounces: u32,
@@ -23,40 +24,31 @@ fn start_path(pixel: vec2u, index: u32) -> Path {
     let departure = camera_ray(pixel, path.source);
     path.ray = ray_from(departure);
     path.media = departure.media;
+    path.alpha = 1.0;
     path.throughput = vec3f(1.0);
     path.compression = 1.0;
     return path;
 }
 
-fn mis_weight(pdf: f32, other_pdf: f32) -> f32 {
-    if pdf == 0.0 {
-        return 1.0;
-    }
-    let ratio = min(other_pdf / pdf, 1e18);
-    return 1.0 / (1.0 + ratio * ratio);
-}
-
 fn gather_distant(path: ptr<function, Path>) {
-    let ray = (*path).ray;
-    let chance = 1.0 - tree_chance(Receiver(ray.origin, (*path).lit_side));
-    let sky = evaluate_sky(ray.direction);
-    var radiance = sky.value * mis_weight((*path).pdf, chance * sky.pdf);
-    for (var index = 0u; HAS_SUNS && index < frame.sun_count; index++) {
-        let sun = evaluate_sun(load_sun(index), ray.direction);
-        radiance += sun.value * mis_weight((*path).pdf, chance * sun.pdf);
+    if HAS_TRANSPARENT && (*path).bounces == 0u {
+        (*path).alpha = 0.0;
+        return;
     }
+    let radiance = distant_radiance(Receiver((*path).ray.origin, (*path).lit_side), (*path).ray.direction, (*path).pdf);
     (*path).radiance += product((*path).throughput, radiance);
 }
 
 fn gather_emission(path: ptr<function, Path>, hit: Hit, object: Object, surface: Surface, material: Material) {
-    if !HAS_EMISSION || !surface.is_front || all(material.emission == vec3f(0.0)) {
+    let emission = emission_of(material, surface.is_front);
+    if all(emission == vec3f(0.0)) {
         return;
     }
     var weight = 1.0;
     if (*path).pdf > 0.0 {
         weight = mis_weight((*path).pdf, light_pdf(Receiver((*path).ray.origin, (*path).lit_side), hit, object, surface));
     }
-    (*path).radiance += product((*path).throughput, material.emission) * weight;
+    (*path).radiance += product((*path).throughput, emission) * weight;
 }
 
 fn aim_at_light(path: ptr<function, Path>, surface: Surface, bsdf: Bsdf, crossing: Crossing) {
@@ -64,12 +56,11 @@ fn aim_at_light(path: ptr<function, Path>, surface: Surface, bsdf: Bsdf, crossin
     if light.pdf <= 0.0 {
         return;
     }
-    let incoming = light.direction * bsdf.basis;
-    let response = evaluate_bsdf(bsdf, incoming);
+    let response = evaluate_bsdf(bsdf, light.direction);
     let weight = select(mis_weight(light.pdf, response.pdf), 1.0, light.is_point);
     (*path).pending_light = product((*path).throughput, response.value) * light.radiance * (weight / light.pdf);
     if any((*path).pending_light != vec3f(0.0)) {
-        let transmitted = HAS_GLASS && incoming.z < 0.0;
+        let transmitted = is_transmitted(bsdf, light.direction);
         (*path).media = select((*path).media, crossing.beyond, transmitted);
         (*path).ray = shadow_ray(depart(surface, light.direction, transmitted, (*path).media), light);
         (*path).is_shadow = true;
@@ -82,14 +73,13 @@ fn play_roulette(path: ptr<function, Path>) {
     (*path).throughput = select(vec3f(0.0), (*path).throughput / survival, survives);
 }
 
-fn scatter(path: ptr<function, Path>, surface: Surface, material: Material, crossing: Crossing) {
-    let bsdf = bsdf_at(surface, material, -(*path).ray.direction, crossing.eta);
+fn scatter(path: ptr<function, Path>, surface: Surface, bsdf: Bsdf, crossing: Crossing) {
     let media = (*path).media;
     if (HAS_LIGHT_TREE || HAS_SKY_IMAGE || HAS_SUNS) && takes_light_samples(bsdf) {
         aim_at_light(path, surface, bsdf, crossing);
     }
     let bounce = sample_bsdf(bsdf, draw((*path).source, SCATTER_DRAW, (*path).bounces));
-    let transmitted = HAS_GLASS && bounce.transmitted;
+    let transmitted = (HAS_GLASS || HAS_THIN_WALLS) && bounce.transmitted;
     (*path).next = depart(surface, bounce.direction, transmitted, select(media, crossing.beyond, transmitted));
     (*path).throughput = product((*path).throughput, bounce.weight);
     (*path).compression *= select(1.0, crossing.eta * crossing.eta, transmitted);
@@ -101,36 +91,93 @@ fn scatter(path: ptr<function, Path>, surface: Surface, material: Material, cros
     (*path).bounces++;
 }
 
+fn catch_shadow(path: ptr<function, Path>, surface: Surface) {
+    let light = typical_light(Receiver(surface.point, surface.shading_normal), (*path).source);
+    (*path).is_shadow = light.pdf > 0.0;
+    (*path).alpha = f32((*path).is_shadow);
+    (*path).ray = shadow_ray(depart(surface, light.direction, false, (*path).media), light);
+    (*path).pending_light = vec3f(1.0);
+    (*path).throughput = vec3f(0.0);
+}
+
+fn goes_through(path: ptr<function, Path>, surface: Surface, share: vec3f, alpha: f32) -> bool {
+    if (*path).is_shadow {
+        (*path).pending_light *= share;
+        return any((*path).pending_light > vec3f(0.0));
+    }
+    let chance = min(max_element(share), 1.0);
+    let passes = draw_for_primitive((*path).source, 2u * (*path).bounces + u32(surface.is_front), surface.id) < chance;
+    (*path).throughput *= select(vec3f(alpha), share, passes) / select(1.0 - chance, chance, passes);
+    return passes;
+}
+
+fn meet_surface(path: ptr<function, Path>, hit: Hit) -> bool {
+    let object = load_object(hit.object);
+    var material = load_material(object.material);
+    let is_shadow = is_shadow_ray(path);
+    let may_pass = (HAS_GLASS || HAS_CLEAR_SURFACES) && (material.flags & MAY_PASS) != 0u;
+    if is_shadow && (!may_pass || (*path).ray.any_hit) {
+        (*path).is_shadow = HAS_CLEAR_SURFACES && may_pass;
+        (*path).ray.any_hit = false;
+        return (*path).is_shadow;
+    }
+    let surface = surface_at((*path).ray, hit, object);
+    let is_direct_view = !is_shadow && (*path).bounces == 0u;
+    if is_direct_view && is_hidden(material, surface.is_front) {
+        (*path).ray = ray_past((*path).ray, hit);
+        return true;
+    }
+    if HAS_SHADOW_CATCHERS && is_direct_view && (material.flags & CATCHES_SHADOWS) != 0u {
+        catch_shadow(path, surface);
+        return (*path).is_shadow;
+    }
+
+    let place = place_of(hit, surface);
+    material = material_at(place, object, material, EVERY_SLOT);
+    if HAS_EMISSION && !is_shadow {
+        gather_emission(path, hit, object, surface, material);
+    }
+    let crossing = cross_boundary((*path).media, material.medium, surface.is_front);
+    let bsdf = bsdf_at(surface, tangent_at(place, object, material), material, -(*path).ray.direction, crossing);
+    if may_pass && goes_through(path, surface, passing_share(material, bsdf), coverage(material)) {
+        (*path).ray = ray_past((*path).ray, hit);
+        (*path).media = crossing.beyond;
+        return true;
+    }
+    (*path).is_shadow = false;
+    if is_shadow {
+        return false;
+    }
+    if (*path).bounces == frame.max_bounces {
+        (*path).throughput = vec3f(0.0);
+        return false;
+    }
+    scatter(path, surface, bsdf, crossing);
+    return is_shadow_ray(path);
+}
+
+fn is_shadow_ray(path: ptr<function, Path>) -> bool {
+    return (HAS_LIGHT_TREE || HAS_SKY_IMAGE || HAS_SUNS || HAS_SHADOW_CATCHERS) && (*path).is_shadow;
+}
+
 fn advance_path(path: ptr<function, Path>, hit: Hit) -> bool {
-    let was_shadow = (HAS_LIGHT_TREE || HAS_SKY_IMAGE || HAS_SUNS) && (*path).is_shadow;
-    if hit.slot == NONE {
-        if !was_shadow {
-            gather_distant(path);
-            return true;
-        }
-        (*path).radiance += (*path).pending_light;
-    } else if !(*path).ray.any_hit {
-        let object = load_object(hit.object);
-        let material = load_material(object.material);
-        let surface = surface_at((*path).ray, hit, object);
-        let crossing = cross_boundary((*path).media, material.medium, surface.is_front);
-        if !was_shadow {
-            gather_emission(path, hit, object, surface, material);
-        }
-        if crossing.is_invisible {
-            (*path).ray = ray_past((*path).ray, hit);
-            (*path).media = crossing.beyond;
+    let left = transmittance((*path).media, hit.distance - (*path).ray.start);
+    if is_shadow_ray(path) {
+        (*path).pending_light *= left;
+    } else {
+        (*path).throughput *= left;
+    }
+    if hit.slot != NONE {
+        if meet_surface(path, hit) {
             return false;
         }
-        if !was_shadow {
-            if (*path).bounces == frame.max_bounces {
-                return true;
-            }
-            scatter(path, surface, material, crossing);
-            if (*path).is_shadow {
-                return false;
-            }
-        }
+    } else if !is_shadow_ray(path) {
+        gather_distant(path);
+        return true;
+    } else if HAS_SHADOW_CATCHERS && (*path).bounces == 0u {
+        (*path).alpha = 1.0 - element_sum((*path).pending_light) / 3.0;
+    } else {
+        (*path).radiance += (*path).pending_light;
     }
     (*path).is_shadow = false;
     (*path).ray = ray_from((*path).next);

@@ -61,6 +61,11 @@ fn draw(source: Sampler, purpose: u32, bounce: u32) -> vec3f {
     return vec3f(bits >> vec3u(8u)) * (1.0 / 16777216.0);
 }
 
+fn draw_for_primitive(source: Sampler, occasion: u32, id: u32) -> f32 {
+    let bits = hash(hash(hash(source.key + occasion) ^ source.reversed_index) + id);
+    return f32(bits >> 8u) * (1.0 / 16777216.0);
+}
+
 fn reuse(random: f32, start: f32, share: f32) -> f32 {
     return min((random - start) / share, BELOW_ONE);
 }

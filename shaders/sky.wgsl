@@ -107,7 +107,7 @@ fn sample_distant(random: vec3f) -> LightSample {
     }
     var index = 0u;
     var below = frame.sky_share + load_sun(0u).share;
-    while random.z >= below && index + 1u < frame.sun_count {
+    while random.z >= below && index + 1u < frame.sun_count + opaque_zero {
         index++;
         below += load_sun(index).share;
     }

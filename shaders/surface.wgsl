@@ -13,7 +13,6 @@ struct Surface {
     normal: vec3f,
     shading_normal: vec3f,
     lift: vec3f,
-    color: vec4f,
     margin: f32,
     is_front: bool,
     is_flat: bool,
@@ -62,8 +61,10 @@ fn round_spot(primitive: Primitive, object: Object, near: vec3f) -> Spot {
     return Spot(placed, turned, margin * stretch + instance_margin(object, placed));
 }
 
-fn vertex_attributes(corners: vec3u, offset: u32) -> mat3x4f {
-    return mat3x4f(load_vertex(corners.x + offset), load_vertex(corners.y + offset), load_vertex(corners.z + offset));
+fn vertex_attributes(object: Object, id: u32, flag: u32) -> mat3x4f {
+    let first = object.first_vertex + countOneBits(object.flags & ATTRIBUTES & (flag - 1u));
+    let corners = load_corners(object.first_corners + id - object.first_id).xyz + first;
+    return mat3x4f(load_vertex(corners.x), load_vertex(corners.y), load_vertex(corners.z));
 }
 
 fn smooth_shading(surface: ptr<function, Surface>, placed: Primitive, object: Object, normals: mat3x4f, weights: vec3f) {
@@ -108,17 +109,10 @@ fn surface_at(ray: Ray, hit: Hit, object: Object) -> Surface {
     }
     let is_front = dot(spot.normal, ray.direction) < 0.0;
     let normal = select(-spot.normal, spot.normal, is_front);
-    var surface = Surface(spot.point, normal, normal, vec3f(0.0), vec4f(1.0), spot.margin, is_front, is_flat, hit.id);
-
-    if (HAS_NORMALS || HAS_COLORS) && (object.flags & ATTRIBUTES) != 0u {
-        let corners = load_corners(object.first_corners + hit.id - object.first_id).xyz + object.first_vertex;
+    var surface = Surface(spot.point, normal, normal, vec3f(0.0), spot.margin, is_front, is_flat, hit.id);
+    if HAS_NORMALS && (object.flags & WITH_NORMALS) != 0u {
         let weights = vec3f(1.0 - hit.uv.x - hit.uv.y, hit.uv);
-        if HAS_NORMALS && (object.flags & WITH_NORMALS) != 0u {
-            smooth_shading(&surface, placed, object, vertex_attributes(corners, 0u), weights);
-        }
-        if HAS_COLORS && (object.flags & WITH_COLORS) != 0u {
-            surface.color = vertex_attributes(corners, countOneBits(object.flags & WITH_NORMALS)) * weights;
-        }
+        smooth_shading(&surface, placed, object, vertex_attributes(object, hit.id, WITH_NORMALS), weights);
     }
     return surface;
 }

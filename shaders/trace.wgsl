@@ -4,6 +4,9 @@ const ANY_CHILD = 0x01000000u;
 const ROOT = 0x80000000u;
 const NEAR_SLACK = 0.999998;
 
+// Outside `trace`, which would otherwise clear it for every ray.
+var<private> stack: array<vec2u, STACK_SIZE>;
+
 struct Ray {
     origin: vec3f,
     direction: vec3f,
@@ -84,7 +87,7 @@ fn nearest_first(slots: u32, octant: u32) -> u32 {
 }
 
 fn earliest(ray: Ray, id: u32) -> f32 {
-    if !(HAS_GLASS || HAS_WHITTED) || ray.start == 0.0 {
+    if !HAS_PASSAGES || ray.start == 0.0 {
         return select(0.0, MISS, id == ray.skip);
     }
     return bitcast<f32>(bitcast<u32>(ray.start) - u32(id > ray.skip));
@@ -101,7 +104,7 @@ fn trace(ray: Ray) -> Hit {
     var hit = Hit(ray.end, vec2f(0.0), NONE, 0u, 0u);
     var line = line_through(ray.origin, ray.direction);
     if HAS_PLANES {
-        for (var slot = 0u; slot < frame.plane_count; slot++) {
+        for (var slot = 0u; slot < frame.plane_count + opaque_zero; slot++) {
             let plane = load_primitive(slot);
             let meeting = meet_flat(line, plane, PLANE);
             let found = Hit(meeting.distance, meeting.uv, slot, plane.id, plane.tag >> KIND_BITS);
@@ -110,7 +113,6 @@ fn trace(ray: Ray) -> Hit {
     }
 
     var slabs = slabs_along(ray.direction);
-    var stack: array<vec2u, STACK_SIZE>;
     var depth = 0u;
     var children = vec2u(0u, ROOT);
     var leaves = Leaves(0u, 0u, 0u);

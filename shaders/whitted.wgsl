@@ -12,6 +12,11 @@ struct Branch {
     bounces: u32,
 }
 
+struct Lighting {
+    shaded: vec3f,
+    unshaded: vec3f,
+}
+
 alias Branches = array<Branch, MOST_BRANCHES>;
 
 fn whitted_light(index: u32, point: vec3f) -> LightSample {
@@ -23,7 +28,8 @@ fn whitted_light(index: u32, point: vec3f) -> LightSample {
         return sample_lamp(load_lamp(index - frame.sun_count), point);
     }
     let emitter = load_point_emitter(index - frame.sun_count - frame.lamp_count);
-    let area = emitter.round_area + max(dot(emitter.flat_area, normalize_or_zero(point - emitter.position)), 0.0);
+    let facing = dot(emitter.flat_area, normalize_or_zero(point - emitter.position));
+    let area = emitter.round_area + max(facing, -facing * emitter.back_share);
     return sample_lamp(Lamp(emitter.position, 0.0, emitter.radiance * area, 0.0, vec3f(0.0), 1.0), point);
 }
 
@@ -34,23 +40,37 @@ fn whitted_light_object(index: u32) -> u32 {
     return load_point_emitter(index - frame.sun_count - frame.lamp_count).object;
 }
 
-fn occluded(departure: Departure, light: LightSample, light_object: u32) -> bool {
+fn polished_bsdf(ray: Ray, hit: Hit, surface: Surface, material: Material, crossing: Crossing) -> Bsdf {
+    var polished = material;
+    polished.roughness = 0.0;
+    polished.clearcoat_roughness = 0.0;
+    polished.anisotropy = 0.0;
+    let tangent = tangent_at(place_of(hit, surface), load_object(hit.object), polished);
+    return bsdf_at(surface, tangent, polished, -ray.direction, crossing);
+}
+
+fn light_through(departure: Departure, light: LightSample, light_object: u32) -> vec3f {
     var ray = shadow_ray(departure, light);
-    ray.any_hit = ray.any_hit && light_object == NONE;
+    ray.any_hit = ray.any_hit && light_object == NONE && !HAS_CLEAR_SURFACES;
     var media = departure.media;
-    var is_blocked = false;
-    while !is_blocked {
+    var share = vec3f(1.0);
+    while any(share > vec3f(0.0)) {
         let hit = trace(ray);
-        if hit.slot == NONE {
-            break;
+        share *= transmittance(media, hit.distance - ray.start);
+        if hit.slot == NONE || ray.any_hit {
+            return share * f32(hit.slot == NONE);
         }
         let object = load_object(hit.object);
-        let crossing = cross_boundary(media, load_material(object.material).medium, surface_at(ray, hit, object).is_front);
-        is_blocked = ray.any_hit || !(crossing.is_invisible || hit.object == light_object);
+        let surface = surface_at(ray, hit, object);
+        let material = material_at(place_of(hit, surface), object, load_material(object.material), EVERY_SLOT);
+        let crossing = cross_boundary(media, material.medium, surface.is_front);
+        if hit.object != light_object {
+            share *= passing_share(material, polished_bsdf(ray, hit, surface, material, crossing));
+        }
         ray = ray_past(ray, hit);
         media = crossing.beyond;
     }
-    return is_blocked;
+    return share;
 }
 
 fn mirror_share(bsdf: Bsdf, cosine: f32) -> vec3f {
@@ -58,7 +78,7 @@ fn mirror_share(bsdf: Bsdf, cosine: f32) -> vec3f {
     if HAS_GLASS && bsdf.glass > 0.0 {
         share += bsdf.glass * fresnel_dielectric(cosine, bsdf.eta);
     }
-    return share;
+    return share + bsdf.coat * mix(COAT_HEAD_ON, 1.0, schlick_weight(cosine));
 }
 
 fn blinn_phong(bsdf: Bsdf, roughness: f32, incoming: vec3f) -> vec3f {
@@ -66,21 +86,23 @@ fn blinn_phong(bsdf: Bsdf, roughness: f32, incoming: vec3f) -> vec3f {
     let alpha = max(roughness * roughness, LEAST_HIGHLIGHT_ALPHA);
     let exponent = 2.0 / (alpha * alpha) - 2.0;
     let highlight = (exponent + 8.0) / (8.0 * PI) * pow(max(half.z, 1e-6), exponent);
-    return (bsdf.diffuse / PI + mirror_share(bsdf, dot(incoming, half)) * highlight) * max(incoming.z, 0.0);
+    let glossy = mirror_share(bsdf, dot(incoming, half)) * highlight * max(incoming.z, 0.0);
+    return evaluate_matte(bsdf, incoming).value + glossy;
 }
 
-fn direct_light(surface: Surface, object: u32, bsdf: Bsdf, roughness: f32, media: vec4u) -> vec3f {
-    var radiance = product(bsdf.diffuse, frame.ambient);
-    for (var index = 0u; index < frame.sun_count + frame.lamp_count + frame.point_emitter_count; index++) {
+fn direct_light(surface: Surface, object: u32, bsdf: Bsdf, roughness: f32, media: vec4u) -> Lighting {
+    let ambient = product(bsdf.diffuse, frame.ambient);
+    var lighting = Lighting(ambient, ambient);
+    for (var index = opaque_zero; index < frame.sun_count + frame.lamp_count + frame.point_emitter_count; index++) {
         let light = whitted_light(index, surface.point);
         let light_object = whitted_light_object(index);
         let lit = product(blinn_phong(bsdf, roughness, light.direction * bsdf.basis), light.radiance);
         if light_object != object && any(lit > vec3f(0.0)) {
-            let is_shaded = occluded(depart(surface, light.direction, false, media), light, light_object);
-            radiance += select(lit, vec3f(0.0), is_shaded);
+            lighting.shaded += lit * light_through(depart(surface, light.direction, false, media), light, light_object);
+            lighting.unshaded += lit;
         }
     }
-    return radiance;
+    return lighting;
 }
 
 fn keep_branch(branches: ptr<function, Branches>, branch: Branch) {
@@ -114,45 +136,59 @@ fn split(branches: ptr<function, Branches>, branch: Branch, surface: Surface, bs
     keep_branch(branches, Branch(ray_from(reflected), branch.media, mirrored, branch.bounces + 1u));
     if HAS_GLASS && bsdf.glass > 0.0 {
         let direction = normalize_or_zero(refract(branch.ray.direction, normal, 1.0 / bsdf.eta));
-        let share = bsdf.glass * (1.0 - fresnel_dielectric(bsdf.outgoing.z, bsdf.eta)) / (bsdf.eta * bsdf.eta);
+        let share = bsdf.transmitted * (1.0 - fresnel_dielectric(bsdf.outgoing.z, bsdf.eta)) / (bsdf.eta * bsdf.eta);
         let weight = branch.weight * share * length_squared(direction);
         let refracted = depart(surface, direction, true, crossing.beyond);
         keep_branch(branches, Branch(ray_from(refracted), crossing.beyond, weight, branch.bounces + 1u));
     }
 }
 
-fn follow_branch(branches: ptr<function, Branches>, branch: Branch) -> vec3f {
-    let hit = trace(branch.ray);
+fn follow_branch(branches: ptr<function, Branches>, followed: Branch) -> vec4f {
+    let hit = trace(followed.ray);
+    var branch = followed;
+    branch.weight *= transmittance(branch.media, hit.distance - branch.ray.start);
+    let is_direct_view = branch.bounces == 0u;
+    let openness = element_sum(branch.weight) / 3.0;
     if hit.slot == NONE {
-        return evaluate_sky(branch.ray.direction).value;
+        let sky = vec4f(product(branch.weight, evaluate_sky(branch.ray.direction).value), 0.0);
+        return select(sky, vec4f(0.0, 0.0, 0.0, -openness), HAS_TRANSPARENT && is_direct_view);
     }
     let object = load_object(hit.object);
-    var material = load_material(object.material);
     let surface = surface_at(branch.ray, hit, object);
+    let material = material_at(place_of(hit, surface), object, load_material(object.material), EVERY_SLOT);
     let crossing = cross_boundary(branch.media, material.medium, surface.is_front);
-    var radiance = select(vec3f(0.0), material.emission, surface.is_front);
-    if crossing.is_invisible {
-        keep_branch(branches, Branch(ray_past(branch.ray, hit), crossing.beyond, branch.weight, branch.bounces));
-    } else if branch.bounces < frame.max_bounces {
-        let roughness = material.roughness;
-        material.roughness = 0.0;
-        let bsdf = bsdf_at(surface, material, -branch.ray.direction, crossing.eta);
-        radiance += direct_light(surface, hit.object, bsdf, roughness, branch.media);
-        if bsdf.chances.x < 1.0 {
-            split(branches, branch, surface, bsdf, crossing);
-        }
+    let bsdf = polished_bsdf(branch.ray, hit, surface, material, crossing);
+    let is_unseen = is_direct_view && is_hidden(material, surface.is_front);
+    let passing = branch.weight * select(passing_share(material, bsdf), vec3f(1.0), is_unseen);
+    keep_branch(branches, Branch(ray_past(branch.ray, hit), crossing.beyond, passing, branch.bounces));
+    if is_unseen {
+        return vec4f(0.0);
     }
-    return radiance;
+    let emitted = product(branch.weight, emission_of(material, surface.is_front));
+    let catches = HAS_SHADOW_CATCHERS && is_direct_view && (material.flags & CATCHES_SHADOWS) != 0u;
+    if branch.bounces == frame.max_bounces && !catches {
+        return vec4f(emitted, 0.0);
+    }
+    let lighting = direct_light(surface, hit.object, bsdf, material.roughness, branch.media);
+    if catches {
+        let whole = element_sum(lighting.unshaded);
+        return vec4f(0.0, 0.0, 0.0, -openness * select(1.0, element_sum(lighting.shaded) / whole, whole > 0.0));
+    }
+    branch.weight *= coverage(material);
+    if HAS_GLOSS && material.kind != DIFFUSE {
+        split(branches, branch, surface, bsdf, crossing);
+    }
+    return vec4f(emitted + product(branch.weight, lighting.shaded), 0.0);
 }
 
-fn whitted_radiance(pixel: vec2u, index: u32) -> vec3f {
+fn whitted_radiance(pixel: vec2u, index: u32) -> vec4f {
     let departure = camera_ray(pixel, start_sampler(pixel, index, frame.seed));
     var branches = Branches();
     var branch = Branch(ray_from(departure), departure.media, vec3f(1.0), 0u);
-    var radiance = vec3f(0.0);
+    var color = vec4f(0.0, 0.0, 0.0, 1.0);
     for (var rays = 0u; rays < MOST_RAYS && max_element(branch.weight) > 0.0; rays++) {
-        radiance += product(branch.weight, follow_branch(&branches, branch));
+        color += follow_branch(&branches, branch);
         branch = take_heaviest(&branches);
     }
-    return radiance;
+    return color;
 }

@@ -17,13 +17,18 @@ pub mod math;
 mod pack;
 mod render;
 mod scene;
+#[cfg(feature = "viewer")]
+mod viewer;
 
 pub use error::{Error, Result};
 pub use film::{Film, ToneMap};
 pub use glam;
-pub use import::load;
+pub use import::{LoadOptions, load, load_with};
 pub use inspect::{Comparison, compare};
 pub use render::{Device, DeviceInfo, DeviceKind, Progress, Renderer, render};
 pub use scene::{
-    Camera, Environment, Filter, Integrator, Light, Material, MaterialId, Mesh, Object, Scene, SceneBuilder, Settings,
+    AlphaMode, Camera, Environment, Filter, Image, Integrator, Light, Material, MaterialId, Mesh, Object, Pbr, Scene,
+    SceneBuilder, Settings, Slot, Texture, Wrap,
 };
+#[cfg(feature = "viewer")]
+pub use viewer::{ViewOptions, view};

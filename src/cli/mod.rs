@@ -7,6 +7,8 @@ mod info;
 mod interrupt;
 mod options;
 mod render;
+#[cfg(feature = "viewer")]
+mod view;
 
 use std::process::ExitCode;
 
@@ -32,6 +34,9 @@ struct Arguments {
 enum Command {
     /// Render a picture to PNG, JPEG, EXR or HDR
     Render(render::Arguments),
+    /// Open the real-time window
+    #[cfg(feature = "viewer")]
+    View(view::Arguments),
     /// Render on the GPU and on the CPU, and say whether they agree
     Compare(compare::Arguments),
     /// Say what a file holds
@@ -57,6 +62,8 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     let interrupt = Interrupt::install()?;
     match command {
         Command::Render(arguments) => render::run(&arguments, &interrupt),
+        #[cfg(feature = "viewer")]
+        Command::View(arguments) => view::run(arguments),
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),

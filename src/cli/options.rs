@@ -4,9 +4,9 @@ use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use raylume::{Device, DeviceInfo, DeviceKind, Environment, Film, Filter, Integrator, Scene, Settings, ToneMap};
+use raylume::{Device, DeviceInfo, DeviceKind, Environment, Error, Film, Filter, Integrator, Scene, Settings, ToneMap};
 
 use super::{BadUsage, console};
 
@@ -19,10 +19,10 @@ pub struct SceneOptions {
     pub input: PathBuf,
     /// Pixels across; alone, it keeps the aspect ratio
     #[arg(long, value_name = "PIXELS")]
-    width: Option<u32>,
+    pub width: Option<u32>,
     /// Pixels down; alone, it keeps the aspect ratio
     #[arg(long, value_name = "PIXELS")]
-    height: Option<u32>,
+    pub height: Option<u32>,
     /// Samples per pixel
     #[arg(long, value_name = "N")]
     samples: Option<u32>,
@@ -58,6 +58,12 @@ impl SceneOptions {
     /// The same for a command with `defaults` of its own, which override the file and yield to the flags.
     pub fn load_with(&self, defaults: impl FnOnce(&mut Settings)) -> Result<Scene> {
         let mut scene = raylume::load(&self.input)?;
+        self.apply(&mut scene, defaults)?;
+        Ok(scene)
+    }
+
+    /// Prints the warnings of a scene that has just been read, and applies `defaults` and then the flags.
+    pub fn apply(&self, scene: &mut Scene, defaults: impl FnOnce(&mut Settings)) -> raylume::Result<()> {
         scene.warnings().iter().for_each(console::warn);
         if let Some(path) = &self.environment {
             scene.set_environment(Environment::load(path)?)?;
@@ -75,8 +81,7 @@ impl SceneOptions {
         settings.filter = self.filter.unwrap_or(settings.filter);
         settings.exposure = self.exposure.unwrap_or(settings.exposure);
         settings.tonemap = self.tonemap.unwrap_or(settings.tonemap);
-        scene.set_settings(settings).context("an option is out of range")?;
-        Ok(scene)
+        scene.set_settings(settings).map_err(|error| Error::Invalid(format!("an option is out of range: {error}")))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Reads the tables of `pack::albedo`.
 
-use glam::{FloatExt, Vec4};
+use glam::{FloatExt, UVec4, Vec2, Vec3, Vec4};
 
 use crate::pack::Packed;
-use crate::pack::records::{ALBEDO_SIZE, GLASS_RATIOS};
+use crate::pack::records::{ALBEDO_SIZE, GLASS_RATIOS, STRETCHED_SIZE, STRETCHED_STEPS};
 
 #[derive(Clone, Copy)]
 struct Between {
@@ -22,6 +22,26 @@ pub(super) fn specular_albedo(scene: &Packed, cosine: f32, roughness: f32) -> Ve
     let first = row.entry * ALBEDO_SIZE + column.entry;
     let in_row = |entry: u32| scene.specular_albedo(entry).lerp(*scene.specular_albedo(entry + 1), column.fraction);
     in_row(first).lerp(in_row(first + ALBEDO_SIZE), row.fraction)
+}
+
+pub(super) fn stretched_albedo(scene: &Packed, outgoing: Vec3, alpha: Vec2, strength: f32) -> Vec4 {
+    let along = outgoing.x * outgoing.x / outgoing.truncate().length_squared().max(1e-20);
+    let seen = (alpha.y * alpha.y).lerp(alpha.x * alpha.x, along).sqrt();
+    let places = [
+        between_entries(outgoing.z.sqrt(), STRETCHED_SIZE),
+        between_entries(alpha.y.sqrt(), STRETCHED_SIZE),
+        between_entries(along * (alpha.x + alpha.y) / (seen + alpha.y), STRETCHED_STEPS),
+        between_entries(strength, STRETCHED_STEPS),
+    ];
+    let fractions = Vec4::from(places.map(|place| place.fraction));
+    let weighted = |corner: u32| {
+        let bits = UVec4::splat(corner) >> UVec4::new(0, 1, 2, 3) & 1;
+        let at = UVec4::from(places.map(|place| place.entry)) + bits;
+        let weights = (1.0 - bits.as_vec4() - fractions).abs();
+        let entry = ((at.w * STRETCHED_STEPS + at.z) * STRETCHED_SIZE + at.y) * STRETCHED_SIZE + at.x;
+        scene.stretched_albedo(entry) * weights.element_product()
+    };
+    (0..16).map(weighted).sum()
 }
 
 fn glass_albedo_at(scene: &Packed, entry: u32, ratio: Between) -> f32 {

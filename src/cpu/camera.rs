@@ -23,7 +23,12 @@ pub(super) fn camera_ray(scene: &Packed, pixel: UVec2, source: Sampler) -> Depar
     let random = draw(source, PIXEL_DRAW, 0);
     let from_middle = pixel.as_vec2() + 0.5 - frame.size.as_vec2() / 2.0;
     let on_film = (from_middle + random.truncate().map(|random| filter_offset(scene, random))) * frame.pixel_size;
-    let mut direction = frame.forward + on_film.x * frame.right - on_film.y * frame.up;
+    let aside = on_film.x * frame.right - on_film.y * frame.up;
+    let media = frame.media.to_array().into_iter().rfold(0, |media, word| media << 32 | u128::from(word));
+    if frame.orthographic != 0 {
+        return Departure { origin: frame.position + aside, direction: frame.forward, skip: NONE, media };
+    }
+    let mut direction = frame.forward + aside;
     let mut origin = frame.position;
     if !scene.features.whitted && frame.aperture > 0.0 {
         let on_lens = sample_disk(draw(source, LENS_DRAW, 0).truncate()) * frame.aperture;
@@ -31,6 +36,5 @@ pub(super) fn camera_ray(scene: &Packed, pixel: UVec2, source: Sampler) -> Depar
         origin += shift;
         direction -= shift / frame.focus_distance;
     }
-    let media = frame.media.to_array().into_iter().rfold(0, |media, word| media << 32 | u128::from(word));
     Departure { origin, direction: direction.normalize(), skip: NONE, media }
 }

@@ -4,14 +4,17 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Mat3, Vec2, Vec3};
 
+use super::mapping::Place;
+use super::material::{EMISSION_SLOTS, coverage, material_at};
 use super::shapes::{Line, kind_of, meet_flat};
 use super::sky::LightSample;
 use super::surface::{ROUNDING, Spot, flat_spot, round_spot};
+use super::trace::Hit;
 use super::transform::{flat_in_world, is_instanced};
 use super::warp::{basis_around, sample_cone, sample_disk, sample_solid_angle, sample_triangle, solid_angle};
 use crate::math::normalize;
 use crate::pack::Packed;
-use crate::pack::records::{DISK, Emitter, Lamp, NONE, Object, PLANE, Primitive, QUAD, SPHERE, TRIANGLE};
+use crate::pack::records::{DISK, DOUBLE_SIDED, Emitter, Lamp, NONE, Object, PLANE, Primitive, QUAD, SPHERE, TRIANGLE};
 
 /// Below this, sampling by area is as good, and sampling by solid angle loses its precision.
 const LEAST_SOLID_ANGLE: f32 = 0.02;
@@ -24,6 +27,13 @@ struct Outline {
     c: Vec3,
     d: Vec3,
     angles: Vec2,
+}
+
+/// A spot drawn on a primitive, its coordinates there if that is flat, and its density per steradian.
+struct Aim {
+    spot: Spot,
+    uv: Vec2,
+    pdf: f32,
 }
 
 pub(super) fn sample_lamp(lamp: &Lamp, point: Vec3) -> LightSample {
@@ -70,7 +80,14 @@ fn flat_pdf(point: Vec3, placed: &Primitive, outline: &Outline, spot: &Spot) -> 
     if angle > 0.0 && by_area > 0.0 { 1.0 / angle } else { by_area }
 }
 
-fn sample_flat(scene: &Packed, point: Vec3, placed: &Primitive, object: &Object, random: Vec2) -> LightSample {
+fn sample_flat(
+    scene: &Packed,
+    point: Vec3,
+    placed: &Primitive,
+    object: &Object,
+    double_sided: bool,
+    random: Vec2,
+) -> Aim {
     let outline = outline_from(point, placed);
     let part = random.x * outline.angles.element_sum();
     let uv = match kind_of(placed) {
@@ -86,8 +103,11 @@ fn sample_flat(scene: &Packed, point: Vec3, placed: &Primitive, object: &Object,
         DISK => sample_disk(random),
         _ => random,
     };
-    let spot = flat_spot(scene, placed, object, uv);
-    towards_spot(point, &spot, flat_pdf(point, placed, &outline, &spot))
+    let mut spot = flat_spot(scene, placed, object, uv);
+    if double_sided && (point - spot.point).dot(spot.normal) < 0.0 {
+        spot.normal = -spot.normal;
+    }
+    Aim { spot, uv, pdf: flat_pdf(point, placed, &outline, &spot) }
 }
 
 /// Of the cone that the sphere fills; zero from within it or on it.
@@ -100,12 +120,13 @@ fn sphere_pdf(versine: f32) -> f32 {
     if versine > 0.0 { 1.0 / (TAU * versine) } else { 0.0 }
 }
 
-fn sample_sphere(scene: &Packed, point: Vec3, sphere: &Primitive, object: &Object, random: Vec2) -> LightSample {
+fn sample_sphere(scene: &Packed, point: Vec3, sphere: &Primitive, object: &Object, random: Vec2) -> Aim {
     let (versine, offset) = (sphere_versine(point, sphere), sphere.a - point);
     let direction = sample_cone(normalize(offset), versine, random);
     let aside = direction * offset.dot(direction) - offset;
     let depth = (sphere.b.x * sphere.b.x - aside.length_squared()).max(0.0).sqrt();
-    towards_spot(point, &round_spot(scene, sphere, object, sphere.a + aside - direction * depth), sphere_pdf(versine))
+    let spot = round_spot(scene, sphere, object, sphere.a + aside - direction * depth);
+    Aim { spot, uv: Vec2::ZERO, pdf: sphere_pdf(versine) }
 }
 
 /// Even over the capsule's own surface, which a stretch then thins out where the world's normal is `normal`.
@@ -124,21 +145,14 @@ fn capsule_density(scene: &Packed, capsule: &Primitive, object: &Object, normal:
 }
 
 /// Equal heights have equal areas, on the caps as on the side.
-fn sample_capsule(scene: &Packed, point: Vec3, capsule: &Primitive, object: &Object, random: Vec2) -> LightSample {
+fn sample_capsule(scene: &Packed, point: Vec3, capsule: &Primitive, object: &Object, random: Vec2) -> Aim {
     let (radius, span) = (capsule.b.x, capsule.c.length());
     let height = random.y * (span + 2.0 * radius) - radius;
     let into_cap = height - height.min(span).max(0.0);
     let around = Vec2::from_angle(TAU * random.x - PI) * (radius * radius - into_cap * into_cap).max(0.0).sqrt();
     let axis = if span > 0.0 { capsule.c / span } else { Vec3::Z };
     let spot = round_spot(scene, capsule, object, capsule.a + basis_around(axis) * around.extend(height));
-    towards_spot(point, &spot, area_pdf(point, &spot, capsule_density(scene, capsule, object, spot.normal)))
-}
-
-/// The shadow ray ends just off the emitter, by its margin and the ray's own.
-fn towards_spot(point: Vec3, spot: &Spot, pdf: f32) -> LightSample {
-    let offset = spot.point - point;
-    let end = spot.point + spot.normal * (spot.margin + 2.0 * ROUNDING * offset.length());
-    LightSample { direction: normalize(offset), pdf, end, ..LightSample::default() }
+    Aim { spot, uv: Vec2::ZERO, pdf: area_pdf(point, &spot, capsule_density(scene, capsule, object, spot.normal)) }
 }
 
 pub(super) fn sample_emitter(scene: &Packed, emitter: &Emitter, point: Vec3, random: Vec2) -> LightSample {
@@ -146,12 +160,24 @@ pub(super) fn sample_emitter(scene: &Packed, emitter: &Emitter, point: Vec3, ran
         return sample_lamp(scene.lamp(emitter.source), point);
     }
     let (primitive, object) = (scene.primitive(emitter.source), scene.object(emitter.object));
-    let light = match kind_of(primitive) {
-        ..SPHERE => sample_flat(scene, point, &flat_in_world(scene, primitive, object), object, random),
+    let material = scene.material(object.material);
+    let Aim { spot, uv, pdf } = match kind_of(primitive) {
+        ..SPHERE => {
+            let double_sided = material.flags & DOUBLE_SIDED != 0;
+            sample_flat(scene, point, &flat_in_world(scene, primitive, object), object, double_sided, random)
+        }
         SPHERE if !is_instanced(object) => sample_sphere(scene, point, primitive, object, random),
         _ => sample_capsule(scene, point, primitive, object, random),
     };
-    LightSample { radiance: scene.material(object.material).emission, ..light }
+    let hit = Hit { distance: 0.0, uv, slot: emitter.source, id: emitter.id, object: emitter.object };
+    let mut storage = None;
+    let place = Place { hit, point: spot.point, normal: spot.normal };
+    let material = material_at(scene, &place, object, material, EMISSION_SLOTS, &mut storage);
+    // The shadow ray ends just off the emitter, by its margin and the ray's own.
+    let offset = spot.point - point;
+    let end = spot.point + spot.normal * (spot.margin + 2.0 * ROUNDING * offset.length());
+    let radiance = material.emission * coverage(material);
+    LightSample { direction: normalize(offset), radiance, pdf, end, is_distant: false, is_point: false }
 }
 
 pub(super) fn emitter_pdf(scene: &Packed, primitive: &Primitive, object: &Object, point: Vec3, spot: &Spot) -> f32 {

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::emitters::{emitter_pdf, sample_emitter};
 use super::sampler::reuse;
-use super::sky::{LightSample, sample_distant};
+use super::sky::{LightSample, evaluate_sky, evaluate_sun, sample_distant};
 use super::surface::{Departure, Spot, Surface, ray_from};
 use super::trace::{Hit, Ray};
 use crate::pack::Packed;
@@ -23,7 +23,8 @@ fn importance(node: &LightNode, receiver: &Receiver) -> f32 {
     let offset = node.center - receiver.point;
     let squared = offset.length_squared().max(1e-30);
     let nearness = 1.0 / squared.sqrt();
-    let faces_it = ((receiver.normal.dot(offset) + node.radius) * nearness).clamp(0.0, 1.0);
+    // A hair less than the radius, or rounding would decide whether a glowing sphere faces itself.
+    let faces_it = ((receiver.normal.dot(offset) + 0.9999 * node.radius) * nearness).clamp(0.0, 1.0);
     let mut seen = if receiver.normal == Vec3::ZERO { 1.0 } else { faces_it };
     seen *= ((node.radius - node.axis.dot(offset)) * nearness + node.spread).clamp(0.0, 1.0);
     node.power * seen / (squared + 0.25 * node.radius * node.radius)
@@ -31,7 +32,7 @@ fn importance(node: &LightNode, receiver: &Receiver) -> f32 {
 
 /// Neither side falls below a fifth, since the estimates know nothing of shadows.
 #[inline]
-pub(super) fn tree_chance(scene: &Packed, receiver: &Receiver) -> f32 {
+fn tree_chance(scene: &Packed, receiver: &Receiver) -> f32 {
     let features = &scene.features;
     if !features.light_tree || !(features.sky_image || features.suns) {
         return f32::from(features.light_tree);
@@ -48,6 +49,9 @@ fn child_chances(first: &LightNode, second: &LightNode, receiver: &Receiver) -> 
 
 pub(super) fn sample_light(scene: &Packed, receiver: &Receiver, random: Vec3) -> LightSample {
     let mut chance = tree_chance(scene, receiver);
+    if !(scene.features.light_tree || scene.features.sky_image || scene.features.suns) {
+        return LightSample::default();
+    }
     if random.z >= chance {
         let distant = sample_distant(scene, random.with_z(reuse(random.z, chance, 1.0 - chance)));
         return LightSample { pdf: distant.pdf * (1.0 - chance), ..distant };
@@ -74,7 +78,7 @@ pub(super) fn light_pdf(scene: &Packed, receiver: &Receiver, hit: &Hit, object: 
     let features = &scene.features;
     let has_emitters = features.flat_emitters || features.sphere_emitters || features.capsule_emitters;
     let first_emitter = if has_emitters { *scene.first_emitter(hit.object) } else { NONE };
-    if !features.light_tree || first_emitter == NONE {
+    if !features.light_tree || first_emitter == NONE || !(surface.is_front || surface.is_flat) {
         return 0.0;
     }
     let index = first_emitter + (hit.id - object.first_id);
@@ -95,14 +99,37 @@ pub(super) fn light_pdf(scene: &Packed, receiver: &Receiver, hit: &Hit, object: 
     chance * emitter_pdf(scene, scene.primitive(hit.slot), object, receiver.point, &spot)
 }
 
-/// Outside all glass the first boundary is a real one, so any hit blocks. Within it, hits must be taken in order.
+/// Veach's power heuristic. A pdf of zero stands for a smooth bounce, which has no rival.
 #[inline]
-pub(super) fn shadow_ray(scene: &Packed, departure: &Departure, light: &LightSample) -> Ray {
+pub(super) fn mis_weight(pdf: f32, other_pdf: f32) -> f32 {
+    if pdf == 0.0 {
+        return 1.0;
+    }
+    let ratio = (other_pdf / pdf).min(1e18);
+    1.0 / (1.0 + ratio * ratio)
+}
+
+/// What a ray that was drawn with `pdf` finds as it leaves the scene, less the part that light samples account for.
+#[inline]
+pub(super) fn distant_radiance(scene: &Packed, receiver: &Receiver, direction: Vec3, pdf: f32) -> Vec3 {
+    let chance = 1.0 - tree_chance(scene, receiver);
+    let sky = evaluate_sky(scene, direction);
+    let mut radiance = sky.value * mis_weight(pdf, chance * sky.pdf);
+    for index in 0..scene.frame.sun_count {
+        let sun = evaluate_sun(scene.sun(index), direction);
+        radiance += sun.value * mis_weight(pdf, chance * sun.pdf);
+    }
+    radiance
+}
+
+/// Outside all glass, any hit is likely to block. Within it, boundaries must be taken in order to tell.
+#[inline]
+pub(super) fn shadow_ray(departure: &Departure, light: &LightSample) -> Ray {
     let mut ray = ray_from(departure);
     if !light.is_distant {
         ray.end = light.end.distance(ray.origin);
         ray.direction = (light.end - ray.origin) / ray.end.max(f32::MIN_POSITIVE);
     }
-    ray.any_hit = !scene.features.clear_surfaces && departure.media == 0;
+    ray.any_hit = departure.media == 0;
     ray
 }

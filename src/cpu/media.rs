@@ -1,6 +1,8 @@
 //! The volumes that a ray is in: up to eight media of 16 bits each, the one entered last in the lowest.
 //! After Schmidt and Budge, "Simple Nested Dielectrics in Ray Traced Images" (2002).
 
+use glam::Vec3;
+
 use crate::pack::Packed;
 use crate::pack::records::Medium;
 
@@ -59,4 +61,13 @@ pub(super) fn cross_boundary(scene: &Packed, media: Media, medium: u32, entering
     }
     let (near, far) = (ruling_medium(scene, before).ior, ruling_medium(scene, beyond).ior);
     Crossing { beyond, eta: far / near, is_invisible: far == near }
+}
+
+/// The share of light that is left after `length`, by the Beer-Lambert law.
+#[inline]
+pub(super) fn transmittance(scene: &Packed, media: Media, length: f32) -> Vec3 {
+    if !scene.features.absorption || media == 0 {
+        return Vec3::ONE;
+    }
+    (-(ruling_medium(scene, media).absorption * length.min(1e20)).min(Vec3::splat(100.0))).exp()
 }

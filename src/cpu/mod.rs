@@ -5,9 +5,13 @@ mod accumulator;
 mod albedo;
 mod bsdf;
 mod camera;
+mod catcher;
 mod emitters;
+mod layers;
 mod lights;
 mod lobes;
+mod mapping;
+mod material;
 mod media;
 mod path;
 mod sampler;
@@ -16,6 +20,7 @@ mod sky;
 mod surface;
 #[cfg(feature = "internals")]
 pub(crate) mod testing;
+mod texture;
 mod trace;
 mod transform;
 mod warp;
@@ -80,15 +85,26 @@ impl CpuTile {
     }
 }
 
+/// The index of the object that a ray through `pixel` meets first, and where, in the scene's own coordinates.
+#[cfg(feature = "viewer")]
+pub(crate) fn pick(mut scene: Packed, pixel: UVec2) -> Option<(usize, glam::DVec3)> {
+    (scene.frame.aperture, scene.frame.box_filter) = (0.0, 1);
+    let ray = start_path(&scene, pixel, 0).ray;
+    let hit = trace(&scene, &ray);
+    let point = ray.origin.as_dvec3() + ray.direction.as_dvec3() * f64::from(hit.distance);
+    let is_hit = hit.slot != crate::pack::records::NONE;
+    is_hit.then(|| (hit.object as usize, scene.geometry.space.undo().transform_point3(point)))
+}
+
 fn sample(scene: &Packed, pixel: UVec2, index: u32) -> Vec4 {
     if scene.features.whitted {
-        return whitted_radiance(scene, pixel, index).extend(1.0);
+        return whitted_radiance(scene, pixel, index);
     }
     let mut path = start_path(scene, pixel, index);
     loop {
         let hit = trace(scene, &path.ray);
         if advance_path(scene, &mut path, &hit) {
-            return path.radiance.extend(1.0);
+            return path.radiance.extend(path.alpha);
         }
     }
 }

@@ -16,13 +16,13 @@ const BELOW_ONE: f32 = 1.0_f32.next_down();
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sampler {
-    key: u32,
-    reversed_index: u32,
+    pub key: u32,
+    pub reversed_index: u32,
 }
 
 /// The constants are those of Wellons's "lowbias32".
 #[inline]
-pub(super) fn hash(value: u32) -> u32 {
+fn hash(value: u32) -> u32 {
     let x = (value ^ value >> 16).wrapping_mul(0x7feb_352d);
     let x = (x ^ x >> 15).wrapping_mul(0x846c_a68b);
     x ^ x >> 16
@@ -79,6 +79,13 @@ pub(crate) fn draw(source: Sampler, purpose: u32, bounce: u32) -> Vec3 {
         scramble(third_dimension(index), hash(key.wrapping_add(3))),
     );
     (bits >> 8_u32).as_vec3() * (1.0 / 16_777_216.0)
+}
+
+/// Whether a ray passes a surface must not depend on how many others it has met, so this takes no dimension.
+/// `occasion` tells apart the times that one path meets the primitive `id`.
+pub(super) fn draw_for_primitive(source: Sampler, occasion: u32, id: u32) -> f32 {
+    let bits = hash(hash(hash(source.key.wrapping_add(occasion)) ^ source.reversed_index).wrapping_add(id));
+    (bits >> 8) as f32 * (1.0 / 16_777_216.0)
 }
 
 /// Stretches a number that fell within `share` from `start` back over 0..1.

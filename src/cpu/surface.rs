@@ -3,7 +3,7 @@
 //! A ray starts off the surface by a margin in proportion to the coordinates that placed it, so there is no fixed
 //! epsilon, and it skips the primitive that it cannot meet again.
 
-use glam::{Mat3, UVec3, Vec2, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use super::media::Media;
 use super::shapes::{FAR, kind_of};
@@ -11,7 +11,7 @@ use super::trace::{Hit, Ray};
 use super::transform::{flat_in_world, flat_normal, is_instanced, normal_to_world, to_object, to_world};
 use crate::math::normalize;
 use crate::pack::Packed;
-use crate::pack::records::{ATTRIBUTES, CAPSULE, NONE, Object, Primitive, SPHERE, WITH_COLORS, WITH_NORMALS};
+use crate::pack::records::{ATTRIBUTES, CAPSULE, NONE, Object, Primitive, SPHERE, WITH_NORMALS};
 
 /// Eight times the relative error of one f32 operation.
 pub(super) const ROUNDING: f32 = 4.0 * f32::EPSILON;
@@ -32,7 +32,6 @@ pub(super) struct Surface {
     pub shading_normal: Vec3,
     /// From the facet up to the smooth surface that its normals describe.
     pub lift: Vec3,
-    pub color: Vec4,
     pub margin: f32,
     pub is_front: bool,
     pub is_flat: bool,
@@ -87,8 +86,12 @@ pub(super) fn round_spot(scene: &Packed, primitive: &Primitive, object: &Object,
     Spot { point: placed, normal: turned, margin: margin * stretch + instance_margin(scene, object, placed) }
 }
 
-fn vertex_attributes(scene: &Packed, corners: UVec3, offset: u32) -> [Vec4; 3] {
-    corners.to_array().map(|corner| *scene.vertex(corner + offset))
+/// The attribute with this `flag` at the corners of the triangle `id`.
+#[inline]
+pub(super) fn vertex_attributes(scene: &Packed, object: &Object, id: u32, flag: u32) -> [Vec4; 3] {
+    let first = object.first_vertex + (object.flags & ATTRIBUTES & (flag - 1)).count_ones();
+    let corners = scene.corners(object.first_corners + (id - object.first_id)).truncate() + first;
+    corners.to_array().map(|corner| *scene.vertex(corner))
 }
 
 /// The lift is that of Hanika, "Hacking the Shadow Terminator" (2021).
@@ -139,20 +142,12 @@ pub(super) fn surface_at(scene: &Packed, ray: &Ray, hit: &Hit, object: &Object) 
     let is_front = spot.normal.dot(ray.direction) < 0.0;
     let normal = if is_front { spot.normal } else { -spot.normal };
     let Spot { point, margin, .. } = spot;
-    let (lift, color) = (Vec3::ZERO, Vec4::ONE);
     let mut surface =
-        Surface { point, normal, shading_normal: normal, lift, color, margin, is_front, is_flat, id: hit.id };
-
-    if object.flags & ATTRIBUTES != 0 {
-        let corners = scene.corners(object.first_corners + (hit.id - object.first_id)).truncate() + object.first_vertex;
+        Surface { point, normal, shading_normal: normal, lift: Vec3::ZERO, margin, is_front, is_flat, id: hit.id };
+    if object.flags & WITH_NORMALS != 0 {
         let weights = Vec3::new(1.0 - hit.uv.x - hit.uv.y, hit.uv.x, hit.uv.y);
-        if object.flags & WITH_NORMALS != 0 {
-            smooth_shading(scene, &mut surface, &placed, object, vertex_attributes(scene, corners, 0), weights);
-        }
-        if object.flags & WITH_COLORS != 0 {
-            let [a, b, c] = vertex_attributes(scene, corners, (object.flags & WITH_NORMALS).count_ones());
-            surface.color = a * weights.x + b * weights.y + c * weights.z;
-        }
+        let normals = vertex_attributes(scene, object, hit.id, WITH_NORMALS);
+        smooth_shading(scene, &mut surface, &placed, object, normals, weights);
     }
     surface
 }

@@ -3,7 +3,9 @@
 
 use glam::{Vec3, Vec4};
 
-use super::bsdf::{Bsdf, bsdf_at, evaluate_bsdf, sample_bsdf};
+use super::bsdf::{evaluate_bsdf, sample_bsdf};
+use super::layers::{Bsdf, bsdf_at};
+use super::media::Crossing;
 use super::shapes::FAR;
 use super::surface::Surface;
 use super::trace::{Ray, trace};
@@ -12,9 +14,10 @@ use crate::pack::records::NONE;
 
 /// The object's material on a surface that faces +Z. `view` holds the outgoing direction and the index ratio.
 fn bsdf_of(scene: &Packed, object: f32, view: Vec4) -> Bsdf {
-    let surface =
-        Surface { normal: Vec3::Z, shading_normal: Vec3::Z, color: Vec4::ONE, is_front: true, ..Surface::default() };
-    bsdf_at(scene, &surface, scene.material(scene.object(object as u32).material), view.truncate(), view.w)
+    let surface = Surface { normal: Vec3::Z, shading_normal: Vec3::Z, is_front: true, ..Surface::default() };
+    let crossing = Crossing { beyond: 0, eta: view.w, is_invisible: false };
+    let material = scene.material(scene.object(object as u32).material);
+    bsdf_at(scene, &surface, Vec3::X.extend(1.0), material, view.truncate(), &crossing)
 }
 
 pub(crate) fn step(scene: &Packed, name: &str, [first, second]: [Vec4; 2]) -> Option<[Vec4; 2]> {
@@ -31,7 +34,7 @@ pub(crate) fn step(scene: &Packed, name: &str, [first, second]: [Vec4; 2]) -> Op
         }
         "evaluate_step" => {
             let bsdf = bsdf_of(scene, second.w, first);
-            let response = evaluate_bsdf(&bsdf, bsdf.basis.transpose_mul_vec3(second.truncate()));
+            let response = evaluate_bsdf(&bsdf, second.truncate());
             [response.value.extend(response.pdf), Vec4::ZERO]
         }
         _ => return None,

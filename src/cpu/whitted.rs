@@ -3,22 +3,25 @@
 
 use std::f32::consts::PI;
 
-use glam::{UVec2, Vec3};
+use glam::{FloatExt, UVec2, Vec3, Vec4};
 
-use super::bsdf::{Bsdf, bsdf_at};
+use super::bsdf::{evaluate_matte, passing_share};
 use super::camera::camera_ray;
 use super::emitters::sample_lamp;
+use super::layers::{Bsdf, COAT_HEAD_ON, bsdf_at};
 use super::lights::shadow_ray;
 use super::lobes::Response;
-use super::media::{Crossing, Media, cross_boundary};
+use super::mapping::{place_of, tangent_at};
+use super::material::{EVERY_SLOT, coverage, emission_of, is_hidden, material_at};
+use super::media::{Crossing, Media, cross_boundary, transmittance};
 use super::sampler::start_sampler;
 use super::sky::{LightSample, evaluate_sky};
 use super::surface::{Departure, Surface, depart, ray_from, ray_past, surface_at};
-use super::trace::{Ray, trace};
+use super::trace::{Hit, Ray, trace};
 use crate::math::microfacet::{fresnel_dielectric, schlick_weight};
 use crate::math::{normalize, product, reflect, refract};
 use crate::pack::Packed;
-use crate::pack::records::{Lamp, Material, NONE};
+use crate::pack::records::{CATCHES_SHADOWS, DIFFUSE, Lamp, Material, NONE};
 
 /// Shadow rays are not counted.
 const MOST_RAYS: u32 = 64;
@@ -36,6 +39,12 @@ struct Branch {
     bounces: u32,
 }
 
+struct Lighting {
+    shaded: Vec3,
+    /// As if nothing cast a shadow.
+    unshaded: Vec3,
+}
+
 type Branches = [Branch; MOST_BRANCHES];
 
 /// The lights are numbered through: suns, lamps, then emitting objects.
@@ -49,7 +58,8 @@ fn whitted_light(scene: &Packed, index: u32, point: Vec3) -> LightSample {
         return sample_lamp(scene.lamp(index - frame.sun_count), point);
     }
     let emitter = scene.point_emitter(index - frame.sun_count - frame.lamp_count);
-    let area = emitter.round_area + emitter.flat_area.dot(normalize(point - emitter.position)).max(0.0);
+    let facing = emitter.flat_area.dot(normalize(point - emitter.position));
+    let area = emitter.round_area + facing.max(-facing * emitter.back_share);
     let intensity = emitter.radiance * area;
     sample_lamp(&Lamp { position: emitter.position, intensity, cone_offset: 1.0, ..Lamp::default() }, point)
 }
@@ -59,28 +69,47 @@ fn whitted_light_object(scene: &Packed, index: u32) -> u32 {
     emitter.map_or(NONE, |emitter| scene.point_emitter(emitter).object)
 }
 
-/// An emitting object does not shade its own centre.
-fn occluded(scene: &Packed, departure: &Departure, light: &LightSample, light_object: u32) -> bool {
-    let mut ray = shadow_ray(scene, departure, light);
-    ray.any_hit &= light_object == NONE;
-    let mut media = departure.media;
-    loop {
+/// Roughness only sets the highlight, so rays meet every surface as a smooth one.
+fn polished_bsdf(
+    scene: &Packed,
+    ray: &Ray,
+    hit: &Hit,
+    surface: &Surface,
+    material: &Material,
+    crossing: &Crossing,
+) -> Bsdf {
+    let polished = Material { roughness: 0.0, clearcoat_roughness: 0.0, anisotropy: 0.0, ..*material };
+    let tangent = tangent_at(scene, &place_of(hit, surface), scene.object(hit.object), &polished);
+    bsdf_at(scene, surface, tangent, &polished, -ray.direction, crossing)
+}
+
+/// The share of a light that arrives. An emitting object does not shade its own centre.
+fn light_through(scene: &Packed, departure: &Departure, light: &LightSample, light_object: u32) -> Vec3 {
+    let mut ray = shadow_ray(departure, light);
+    ray.any_hit &= light_object == NONE && !scene.features.clear_surfaces;
+    let (mut media, mut share) = (departure.media, Vec3::ONE);
+    while share.cmpgt(Vec3::ZERO).any() {
         let hit = trace(scene, &ray);
+        share *= transmittance(scene, media, hit.distance - ray.start);
         if hit.slot == NONE || ray.any_hit {
-            return hit.slot != NONE;
+            return share * f32::from(hit.slot == NONE);
         }
-        let object = scene.object(hit.object);
-        let is_front = surface_at(scene, &ray, &hit, object).is_front;
-        let crossing = cross_boundary(scene, media, scene.material(object.material).medium, is_front);
-        if !(crossing.is_invisible || hit.object == light_object) {
-            return true;
+        let (object, mut storage) = (scene.object(hit.object), None);
+        let surface = surface_at(scene, &ray, &hit, object);
+        let plain = scene.material(object.material);
+        let material = material_at(scene, &place_of(&hit, &surface), object, plain, EVERY_SLOT, &mut storage);
+        let crossing = cross_boundary(scene, media, material.medium, surface.is_front);
+        if hit.object != light_object {
+            share *= passing_share(material, &polished_bsdf(scene, &ray, &hit, &surface, material, &crossing));
         }
         (ray, media) = (ray_past(&ray, &hit), crossing.beyond);
     }
+    share
 }
 
 fn mirror_share(bsdf: &Bsdf, cosine: f32) -> Vec3 {
-    let share = bsdf.head_on.lerp(bsdf.grazing, schlick_weight(cosine));
+    let share = bsdf.head_on.lerp(bsdf.grazing, schlick_weight(cosine))
+        + bsdf.coat * COAT_HEAD_ON.lerp(1.0, schlick_weight(cosine));
     if bsdf.glass > 0.0 { share + bsdf.glass * fresnel_dielectric(cosine, bsdf.eta) } else { share }
 }
 
@@ -90,23 +119,23 @@ fn blinn_phong(bsdf: &Bsdf, roughness: f32, incoming: Vec3) -> Vec3 {
     let alpha = (roughness * roughness).max(LEAST_HIGHLIGHT_ALPHA);
     let exponent = 2.0 / (alpha * alpha) - 2.0;
     let highlight = (exponent + 8.0) / (8.0 * PI) * half.z.max(1e-6).powf(exponent);
-    (bsdf.diffuse / PI + mirror_share(bsdf, incoming.dot(half)) * highlight) * incoming.z.max(0.0)
+    evaluate_matte(bsdf, incoming).value + mirror_share(bsdf, incoming.dot(half)) * highlight * incoming.z.max(0.0)
 }
 
-fn direct_light(scene: &Packed, surface: &Surface, object: u32, bsdf: &Bsdf, roughness: f32, media: Media) -> Vec3 {
+fn direct_light(scene: &Packed, surface: &Surface, object: u32, bsdf: &Bsdf, roughness: f32, media: Media) -> Lighting {
     let frame = &scene.frame;
-    let mut radiance = product(bsdf.diffuse, frame.ambient);
+    let ambient = product(bsdf.diffuse, frame.ambient);
+    let mut lighting = Lighting { shaded: ambient, unshaded: ambient };
     for index in 0..frame.sun_count + frame.lamp_count + frame.point_emitter_count {
         let (light, light_object) = (whitted_light(scene, index, surface.point), whitted_light_object(scene, index));
         let lit = product(blinn_phong(bsdf, roughness, bsdf.basis.transpose_mul_vec3(light.direction)), light.radiance);
-        if light_object != object
-            && lit.cmpgt(Vec3::ZERO).any()
-            && !occluded(scene, &depart(surface, light.direction, false, media), &light, light_object)
-        {
-            radiance += lit;
+        if light_object != object && lit.cmpgt(Vec3::ZERO).any() {
+            let departure = depart(surface, light.direction, false, media);
+            lighting.shaded += lit * light_through(scene, &departure, &light, light_object);
+            lighting.unshaded += lit;
         }
     }
-    radiance
+    lighting
 }
 
 fn keep_branch(branches: &mut Branches, branch: Branch) {
@@ -133,46 +162,60 @@ fn split(branches: &mut Branches, branch: &Branch, surface: &Surface, bsdf: &Bsd
     keep(reflected, product(branch.weight, mirror_share(bsdf, bsdf.outgoing.z)));
     if bsdf.glass > 0.0 {
         let direction = normalize(refract(branch.ray.direction, normal, 1.0 / bsdf.eta));
-        let share = bsdf.glass * (1.0 - fresnel_dielectric(bsdf.outgoing.z, bsdf.eta)) / (bsdf.eta * bsdf.eta);
+        let share = bsdf.transmitted * (1.0 - fresnel_dielectric(bsdf.outgoing.z, bsdf.eta)) / (bsdf.eta * bsdf.eta);
         keep(depart(surface, direction, true, crossing.beyond), branch.weight * share * direction.length_squared());
     }
 }
 
-/// The light that leaves the branch's first hit towards it, apart from what its own branches will bring.
-fn follow_branch(scene: &Packed, branches: &mut Branches, branch: &Branch) -> Vec3 {
+/// What the branch's first hit adds to the pixel's colour and alpha, apart from what its own branches will.
+fn follow_branch(scene: &Packed, branches: &mut Branches, mut branch: Branch) -> Vec4 {
     let hit = trace(scene, &branch.ray);
+    branch.weight *= transmittance(scene, branch.media, hit.distance - branch.ray.start);
+    let (is_direct_view, openness) = (branch.bounces == 0, branch.weight.element_sum() / 3.0);
     if hit.slot == NONE {
-        return evaluate_sky(scene, branch.ray.direction).value;
+        let sky = product(branch.weight, evaluate_sky(scene, branch.ray.direction).value).extend(0.0);
+        return if scene.features.transparent && is_direct_view { Vec4::W * -openness } else { sky };
     }
-    let object = scene.object(hit.object);
-    let material = scene.material(object.material);
+    let (object, mut storage) = (scene.object(hit.object), None);
     let surface = surface_at(scene, &branch.ray, &hit, object);
+    let plain = scene.material(object.material);
+    let material = material_at(scene, &place_of(&hit, &surface), object, plain, EVERY_SLOT, &mut storage);
     let crossing = cross_boundary(scene, branch.media, material.medium, surface.is_front);
-    let mut radiance = if surface.is_front { material.emission } else { Vec3::ZERO };
-    if crossing.is_invisible {
-        keep_branch(branches, Branch { ray: ray_past(&branch.ray, &hit), media: crossing.beyond, ..*branch });
-    } else if branch.bounces < scene.frame.max_bounces {
-        let polished = Material { roughness: 0.0, ..*material };
-        let bsdf = bsdf_at(scene, &surface, &polished, -branch.ray.direction, crossing.eta);
-        radiance += direct_light(scene, &surface, hit.object, &bsdf, material.roughness, branch.media);
-        if bsdf.chances.x < 1.0 {
-            split(branches, branch, &surface, &bsdf, &crossing);
-        }
+    let bsdf = polished_bsdf(scene, &branch.ray, &hit, &surface, material, &crossing);
+    let is_unseen = is_direct_view && is_hidden(material, surface.is_front);
+    let weight = branch.weight * if is_unseen { Vec3::ONE } else { passing_share(material, &bsdf) };
+    keep_branch(branches, Branch { ray: ray_past(&branch.ray, &hit), media: crossing.beyond, weight, ..branch });
+    if is_unseen {
+        return Vec4::ZERO;
     }
-    radiance
+    let emitted = product(branch.weight, emission_of(material, surface.is_front));
+    let catches = scene.features.shadow_catchers && is_direct_view && material.flags & CATCHES_SHADOWS != 0;
+    if branch.bounces == scene.frame.max_bounces && !catches {
+        return emitted.extend(0.0);
+    }
+    let lighting = direct_light(scene, &surface, hit.object, &bsdf, material.roughness, branch.media);
+    if catches {
+        let whole = lighting.unshaded.element_sum();
+        return Vec4::W * -openness * if whole > 0.0 { lighting.shaded.element_sum() / whole } else { 1.0 };
+    }
+    branch.weight *= coverage(material);
+    if material.kind != DIFFUSE {
+        split(branches, &branch, &surface, &bsdf, &crossing);
+    }
+    (emitted + product(branch.weight, lighting.shaded)).extend(0.0)
 }
 
-pub(super) fn whitted_radiance(scene: &Packed, pixel: UVec2, index: u32) -> Vec3 {
+pub(super) fn whitted_radiance(scene: &Packed, pixel: UVec2, index: u32) -> Vec4 {
     let departure = camera_ray(scene, pixel, start_sampler(pixel, index, scene.frame.seed));
     let mut branches = Branches::default();
     let mut branch = Branch { ray: ray_from(&departure), media: departure.media, weight: Vec3::ONE, bounces: 0 };
-    let mut radiance = Vec3::ZERO;
+    let mut color = Vec4::W;
     for _ in 0..MOST_RAYS {
-        radiance += product(branch.weight, follow_branch(scene, &mut branches, &branch));
+        color += follow_branch(scene, &mut branches, branch);
         branch = take_heaviest(&mut branches);
         if branch.weight == Vec3::ZERO {
             break;
         }
     }
-    radiance
+    color
 }

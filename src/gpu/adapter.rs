@@ -1,7 +1,7 @@
 //! Finds adapters and opens them, and turns wgpu's failures into errors.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, mpsc};
 
 use wgpu::{DeviceType, ErrorFilter};
 
@@ -13,23 +13,32 @@ const KEPT_PIPELINES: usize = 64;
 /// An open device.
 #[derive(Clone, Debug)]
 pub(crate) struct Gpu {
+    #[cfg(feature = "viewer")]
+    pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
+    /// Work goes through [`submit`](Self::submit).
     pub queue: wgpu::Queue,
     pub is_software: bool,
     /// Replacements in the shader's text, by which tests plant faults.
     #[cfg(feature = "internals")]
     pub shader_edits: Vec<(String, String)>,
+    /// Held for each submission, so that the window can hold them all off.
+    submitting: Arc<Mutex<()>>,
     /// Why the device can no longer be used.
     failure: Arc<Mutex<Option<String>>>,
     /// The latest pipelines, by their entry point and source.
     pipelines: Arc<Mutex<VecDeque<(String, wgpu::ComputePipeline)>>>,
 }
 
+/// There is only one, since a window's surface works only with the adapters of its own instance.
 pub(crate) fn instance() -> wgpu::Instance {
-    let flags = wgpu::InstanceFlags::empty();
-    wgpu::Instance::new(
-        wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() }.with_env(),
-    )
+    static INSTANCE: LazyLock<wgpu::Instance> = LazyLock::new(|| {
+        let flags = wgpu::InstanceFlags::empty();
+        wgpu::Instance::new(
+            wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() }.with_env(),
+        )
+    });
+    INSTANCE.clone()
 }
 
 /// The adapters that can run compute shaders, best first.
@@ -62,11 +71,14 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| record_loss(format!("the device was lost: {message}")));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| record_error(error.to_string())));
         Ok(Self {
+            #[cfg(feature = "viewer")]
+            adapter: adapter.clone(),
             device,
             queue,
             is_software: info.device_type == DeviceType::Cpu,
             #[cfg(feature = "internals")]
             shader_edits: Vec::new(),
+            submitting: Arc::default(),
             failure,
             pipelines: Arc::default(),
         })
@@ -171,6 +183,21 @@ impl Gpu {
         })
     }
 
+    pub fn submit(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
+        self.without_submissions(|| self.queue.submit(commands))
+    }
+
+    /// Keeps other threads from submitting during `work`, which configuring a surface demands.
+    pub fn without_submissions<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _turn = self.submitting.lock().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    /// Waits for everything that has been written or submitted.
+    pub fn drain(&self) -> Result<()> {
+        self.wait(self.guarded(|| self.submit([]))?)
+    }
+
     /// Submits `encoder`'s work, followed by a copy of the `sources` (buffer and byte count) into `staging`.
     pub fn download(
         &self,
@@ -183,7 +210,7 @@ impl Gpu {
             encoder.copy_buffer_to_buffer(source, 0, &staging, size, bytes);
             size += bytes;
         }
-        let submission = self.queue.submit([encoder.finish()]);
+        let submission = self.submit([encoder.finish()]);
         let (sender, mapped) = mpsc::channel();
         staging.map_async(wgpu::MapMode::Read, ..size, move |result| drop(sender.send(result)));
         Download { staging, size, submission, mapped }

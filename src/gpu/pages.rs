@@ -123,7 +123,7 @@ impl Pages {
             let (piece, rest) = bytes.split_at(bytes.len().min(UPLOAD_BYTES).min((page_bytes - offset) as usize));
             gpu.guarded(|| gpu.queue.write_buffer(page, offset, piece))?;
             if piece.len() == UPLOAD_BYTES {
-                gpu.wait(gpu.guarded(|| gpu.queue.submit([]))?)?;
+                gpu.drain()?;
             }
             (address, bytes) = (address + piece.len() as u64, rest);
         }

@@ -19,13 +19,18 @@ const TRACER: &str = shaders!(
     "trace",
     "media",
     "surface",
+    "mapping",
+    "texture",
+    "material",
     "camera",
     "lobes",
     "albedo",
+    "layers",
     "bsdf",
     "sky",
     "emitters",
     "lights",
+    "catcher",
     "path",
     "whitted",
     "accumulator",
@@ -35,11 +40,12 @@ const TRACER: &str = shaders!(
 const LANES: &str = "xyzw";
 
 /// The tracer, with constants that leave out whatever `scene` does not use.
-pub(super) fn tracer(scene: &Packed, layout: &Layout) -> String {
+pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool) -> String {
     let mut lines = declarations();
     lines.extend(
         scene.features.named().iter().map(|(name, is_used)| format!("const HAS_{} = {is_used};", name.to_uppercase())),
     );
+    lines.push(format!("const IS_SOFTWARE = {is_software};"));
     // Rounded up, so that similar scenes share a compiled shader.
     lines.push(format!("const STACK_SIZE = {}u;", scene.geometry.stack_size.next_multiple_of(8)));
     lines.push(format!(

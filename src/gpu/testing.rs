@@ -24,7 +24,8 @@ pub(crate) fn steps(gpu: &Gpu, scene: &Packed, wgsl: &str, name: &str, inputs: &
         }}"
     );
     let layout = Layout::new(gpu, &scene.tables())?;
-    let pipeline = tracer::compile(gpu, &(source::tracer(scene, &layout) + wgsl + &entry), "run_step", &layout)?;
+    let pipeline =
+        tracer::compile(gpu, &(source::tracer(scene, &layout, gpu.is_software) + wgsl + &entry), "run_step", &layout)?;
     let (pages, tile) = (Pages::new(gpu, scene, layout, None)?, Tile::new(gpu, inputs.len())?);
     let sums: Vec<_> =
         inputs.iter().map(|&[block, high]| Accumulator { block, high, ..Accumulator::default() }).collect();

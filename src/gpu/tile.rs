@@ -55,16 +55,28 @@ impl Tile {
         })
     }
 
+    /// The commands that turn the sums into `means`.
+    pub fn resolve(
+        &self,
+        gpu: &Gpu,
+        resolver: &wgpu::ComputePipeline,
+        region: Region,
+        means: &wgpu::Buffer,
+    ) -> wgpu::CommandEncoder {
+        let batch = Batch { width: region.width, end_row: region.height, ..Batch::default() };
+        gpu.queue.write_buffer(&self.batch, 0, bytemuck::bytes_of(&batch));
+        let buffers = [&self.batch, &self.sums, &self.counter, means, &self.counts];
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.clear_buffer(&self.counter, 0, None);
+        let bind_group = gpu.bind(&resolver.get_bind_group_layout(0), buffers);
+        dispatch(&mut encoder, resolver, &[&bind_group], region.width, region.height);
+        encoder
+    }
+
     pub fn read(&self, gpu: &Gpu, resolver: &wgpu::ComputePipeline, region: Region) -> Result<Film> {
         let pixels = region.area() as u64;
         let download = gpu.guarded(|| {
-            let batch = Batch { width: region.width, end_row: region.height, ..Batch::default() };
-            gpu.queue.write_buffer(&self.batch, 0, bytemuck::bytes_of(&batch));
-            let buffers = [&self.batch, &self.sums, &self.counter, &self.means, &self.counts];
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            encoder.clear_buffer(&self.counter, 0, None);
-            let bind_group = gpu.bind(&resolver.get_bind_group_layout(0), buffers);
-            dispatch(&mut encoder, resolver, &[&bind_group], region.width, region.height);
+            let encoder = self.resolve(gpu, resolver, region, &self.means);
             let parts = [
                 (&self.means, pixels * MEAN_BYTES),
                 (&self.counts, pixels * COUNT_BYTES),

@@ -44,7 +44,7 @@ struct Work {
 impl GpuTracer {
     pub fn new(gpu: &Gpu, scene: &Packed) -> Result<Self> {
         let layout = Layout::new(gpu, &scene.tables())?;
-        let source = edited(gpu, source::tracer(scene, &layout));
+        let source = edited(gpu, source::tracer(scene, &layout, gpu.is_software));
         let compile_all = || {
             let started = Instant::now();
             let resolver = gpu.pipeline(&source::resolver(), "resolve", &[])?;
@@ -78,7 +78,7 @@ impl GpuTracer {
     /// Takes a changed scene: uploads the tables that differ, and compiles again only if it needs another shader.
     pub fn update(&mut self, scene: &Packed) -> Result<()> {
         let layout = Layout::new(&self.gpu, &scene.tables())?;
-        let source = edited(&self.gpu, source::tracer(scene, &layout));
+        let source = edited(&self.gpu, source::tracer(scene, &layout, self.gpu.is_software));
         if source != self.source {
             let started = Instant::now();
             self.pipeline = compile(&self.gpu, &source, "accumulate", &layout)?;
@@ -102,7 +102,7 @@ impl GpuTracer {
         self.gpu.guarded(|| {
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
             encoder.clear_buffer(&self.tile.sums, 0, None);
-            self.gpu.queue.submit([encoder.finish()]);
+            self.gpu.submit([encoder.finish()]);
         })
     }
 
@@ -161,6 +161,18 @@ impl GpuTracer {
 
     pub fn read(&self) -> Result<Film> {
         self.tile.read(&self.gpu, &self.resolver, self.region)
+    }
+
+    #[cfg(feature = "viewer")]
+    pub fn runs_on(&self, gpu: &Gpu) -> bool {
+        self.gpu.device == gpu.device
+    }
+
+    /// Puts each pixel's mean into `means`, a storage buffer of the same device.
+    #[cfg(feature = "viewer")]
+    pub fn resolve_into(&self, means: &wgpu::Buffer) -> Result<()> {
+        let gpu = &self.gpu;
+        gpu.guarded(|| _ = gpu.submit([self.tile.resolve(gpu, &self.resolver, self.region, means).finish()]))
     }
 }
 

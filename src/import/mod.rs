@@ -45,7 +45,7 @@ pub(crate) fn load_from(path: &Path, options: &LoadOptions, sources: &Sources) -
 pub(crate) struct Sources(Mutex<BTreeSet<PathBuf>>);
 
 impl Sources {
-    #[cfg_attr(not(test), allow(dead_code, reason = "for a caller that reloads on change"))]
+    #[cfg(any(test, feature = "viewer"))]
     pub fn into_paths(self) -> BTreeSet<PathBuf> {
         self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
     }

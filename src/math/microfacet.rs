@@ -62,3 +62,16 @@ pub(crate) fn schlick_weight(cosine: f32) -> f32 {
     let squared = rest * rest;
     squared * squared * rest
 }
+
+/// A smoother sheen is a thin bright rim that neither the albedo table nor cosine sampling resolves.
+const LEAST_SHEEN_ROUGHNESS: f32 = 0.15;
+
+/// The sheen of `KHR_materials_sheen`, times the cosine: Conty Estevez and Kulla's "Charlie" distribution (2017),
+/// with Neubelt and Pettineo's visibility (2013).
+#[inline]
+pub(crate) fn sheen_lobe(outgoing: Vec3, incoming: Vec3, roughness: f32) -> f32 {
+    let sharpness = 1.0 / roughness.max(LEAST_SHEEN_ROUGHNESS).powi(2);
+    let sine_squared = (outgoing + incoming).normalize().truncate().length_squared();
+    let density = (2.0 + sharpness) * sine_squared.max(1e-12).powf(0.5 * sharpness) / TAU;
+    density * incoming.z / (4.0 * (incoming.z + outgoing.z - incoming.z * outgoing.z))
+}

@@ -3,26 +3,39 @@
 //!
 //! Entry i along the cosine stands for (i / 31)², and along the roughness for i / 31.
 
+use std::f32::consts::PI;
 use std::sync::LazyLock;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{FloatExt, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::records::{ALBEDO_SIZE, GLASS_RATIOS};
-use crate::math::microfacet::{fresnel_dielectric, ggx_masking, ggx_shadowing, sample_visible_normal, schlick_weight};
+use super::records::{ALBEDO_SIZE, GLASS_RATIOS, STRETCHED_SIZE, STRETCHED_STEPS};
+use crate::math::microfacet::{
+    fresnel_dielectric, ggx_masking, ggx_shadowing, sample_visible_normal, schlick_weight, sheen_lobe,
+};
 
-const NORMALS_PER_ENTRY: u32 = 256;
+const POINTS_PER_ENTRY: u32 = 256;
 
-/// For each roughness and cosine, the albedo of a Schlick reflector is `x * head_on + y * grazing`.
-pub(crate) static SPECULAR: LazyLock<Vec<Vec4>> = LazyLock::new(|| {
-    let albedo = |view: View| {
-        let parts = view.normals().map(|half| {
-            let weight = schlick_weight(view.outgoing.dot(half));
-            Vec4::new(1.0 - weight, weight, 0.0, 0.0) * view.reflected(half)
-        });
-        parts.sum::<Vec4>() / NORMALS_PER_ENTRY as f32
+/// For each roughness and cosine, the albedo of a Schlick reflector is `x * head_on + y * grazing`. Z is a white sheen's.
+pub(crate) static SPECULAR: LazyLock<Vec<Vec4>> =
+    LazyLock::new(|| views().map(|view| view.schlick_albedo().extend(view.sheen_albedo()).extend(0.0)).collect());
+
+/// The same x and y for each anisotropy strength, angle, roughness and cosine. The entries along the angle are even
+/// in the roughness that the view sees, from the bitangent's to the tangent's.
+pub(crate) static STRETCHED: LazyLock<Vec<Vec4>> = LazyLock::new(|| {
+    let albedo = |entry: u32| {
+        let fraction = |below: u32, entries: u32| (entry / below % entries) as f32 / (entries - 1) as f32;
+        let (cosine, roughness) = (fraction(1, STRETCHED_SIZE), fraction(STRETCHED_SIZE, STRETCHED_SIZE));
+        let angle = fraction(STRETCHED_SIZE.pow(2), STRETCHED_STEPS);
+        let strength = fraction(STRETCHED_SIZE.pow(2) * STRETCHED_STEPS, STRETCHED_STEPS);
+        let View { outgoing, alpha } = View::new(cosine, roughness);
+        let alpha = Vec2::new(alpha.y.lerp(1.0, strength * strength), alpha.y);
+        let along = angle * (alpha.y.lerp(alpha.x, angle) + alpha.y) / (alpha.x + alpha.y);
+        let outgoing = (Vec2::new(along, 1.0 - along).max(Vec2::ZERO).map(f32::sqrt) * outgoing.x).extend(outgoing.z);
+        let albedo = View { outgoing, alpha }.schlick_albedo();
+        (albedo * caution(albedo.element_sum())).extend(0.0).extend(0.0)
     };
-    views().map(albedo).collect()
+    (0..(STRETCHED_SIZE * STRETCHED_STEPS).pow(2)).into_par_iter().map(albedo).collect()
 });
 
 /// For each roughness, cosine and index ratio, the share that rough glass reflects or transmits.
@@ -36,13 +49,19 @@ pub(crate) static GLASS: LazyLock<Vec<f32>> = LazyLock::new(|| {
                 let fresnel = fresnel_dielectric(view.outgoing.dot(half), eta);
                 let refracted = (-view.outgoing).refract(half, 1.0 / eta);
                 let transmitted = if refracted.z < 0.0 { view.unshadowed(refracted) } else { 0.0 };
-                *albedo += (fresnel * reflected + (1.0 - fresnel) * transmitted) / NORMALS_PER_ENTRY as f32;
+                *albedo += (fresnel * reflected + (1.0 - fresnel) * transmitted) / POINTS_PER_ENTRY as f32;
             }
         }
-        albedos
+        albedos.map(|albedo| albedo * caution(albedo))
     };
     views().map(albedos).collect::<Vec<_>>().into_flattened()
 });
+
+/// Between the entries of the coarser tables an albedo can be 1% higher than theirs. Raising them by that much,
+/// where there is any loss to make up for, keeps the compensation from adding energy.
+fn caution(albedo: f32) -> f32 {
+    1.0 + (0.15 * (1.0 - albedo)).min(0.01)
+}
 
 /// The entries are even in the signed square root of (eta - 1) / (eta + 1), which crowds them near 1.
 fn ratio_of_entry(entry: usize) -> f32 {
@@ -59,21 +78,42 @@ struct View {
 
 fn views() -> impl IndexedParallelIterator<Item = View> {
     let fraction = |step: u32| step as f32 / (ALBEDO_SIZE - 1) as f32;
-    (0..ALBEDO_SIZE * ALBEDO_SIZE).into_par_iter().map(move |entry| {
-        let cosine = fraction(entry % ALBEDO_SIZE).powi(2).max(1e-4);
-        let alpha = fraction(entry / ALBEDO_SIZE).powi(2).max(1e-4);
-        View { outgoing: Vec3::new((1.0 - cosine * cosine).sqrt(), 0.0, cosine), alpha: Vec2::splat(alpha) }
-    })
+    let view = move |entry: u32| View::new(fraction(entry % ALBEDO_SIZE), fraction(entry / ALBEDO_SIZE));
+    (0..ALBEDO_SIZE * ALBEDO_SIZE).into_par_iter().map(view)
+}
+
+/// Points of the unit square on a golden-ratio lattice.
+fn lattice() -> impl Iterator<Item = Vec2> {
+    let point = |step: f32| Vec2::new((step * 0.618_034).fract(), step / POINTS_PER_ENTRY as f32);
+    (0..POINTS_PER_ENTRY).map(move |index| point(index as f32 + 0.5))
 }
 
 impl View {
-    /// Visible normals on a golden-ratio lattice, over one of the two symmetric halves.
+    fn new(root_of_cosine: f32, roughness: f32) -> Self {
+        let [cosine, alpha] = [root_of_cosine, roughness].map(|root| root.powi(2).max(1e-4));
+        Self { outgoing: Vec3::new((1.0 - cosine * cosine).sqrt(), 0.0, cosine), alpha: Vec2::splat(alpha) }
+    }
+
     fn normals(self) -> impl Iterator<Item = Vec3> {
-        (0..NORMALS_PER_ENTRY).map(move |index| {
-            let step = index as f32 + 0.5;
-            let point = Vec2::new((step * 0.618_034).fract() / 2.0, step / NORMALS_PER_ENTRY as f32);
-            sample_visible_normal(self.outgoing, self.alpha, point)
-        })
+        lattice().map(move |point| sample_visible_normal(self.outgoing, self.alpha, point))
+    }
+
+    fn schlick_albedo(self) -> Vec2 {
+        let parts = self.normals().map(|half| {
+            let weight = schlick_weight(self.outgoing.dot(half));
+            Vec2::new(1.0 - weight, weight) * self.reflected(half)
+        });
+        parts.sum::<Vec2>() / POINTS_PER_ENTRY as f32
+    }
+
+    /// Integrated over one of the two symmetric halves, with the points crowded towards the horizon like the lobe.
+    fn sheen_albedo(self) -> f32 {
+        let parts = lattice().map(|point| {
+            let height = point.y * point.y;
+            let incoming = (Vec2::from_angle(PI * point.x) * (1.0 - height * height).sqrt()).extend(height);
+            sheen_lobe(self.outgoing, incoming, self.alpha.x.sqrt()) * 4.0 * PI * point.y
+        });
+        parts.sum::<f32>() / POINTS_PER_ENTRY as f32
     }
 
     fn unshadowed(self, incoming: Vec3) -> f32 {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{UVec3, UVec4, Vec4};
 
-use super::records::{Object, WITH_COLORS, WITH_NORMALS};
+use super::records::{Object, WITH_COLORS, WITH_NORMALS, WITH_TANGENTS, WITH_UVS, flag_if};
 use crate::math::normalize;
 use crate::scene::Mesh;
 
@@ -22,8 +22,11 @@ pub(crate) struct Attributes {
 impl Attributes {
     /// Points `object` at the attributes of `mesh`, which are stored on its first use.
     pub(super) fn attach(&mut self, mesh: &Arc<Mesh>, object: &mut Object) {
-        let flag = |is_absent: bool, flag: u32| if is_absent { 0 } else { flag };
-        let flags = flag(mesh.normals.is_empty(), WITH_NORMALS) | flag(mesh.colors.is_empty(), WITH_COLORS);
+        let has_uvs = !(mesh.uvs.is_empty() && mesh.second_uvs.is_empty());
+        let flags = flag_if(!mesh.normals.is_empty(), WITH_NORMALS)
+            | flag_if(!mesh.colors.is_empty(), WITH_COLORS)
+            | flag_if(has_uvs, WITH_UVS)
+            | flag_if(!mesh.tangents.is_empty(), WITH_TANGENTS);
         if flags == 0 {
             return;
         }
@@ -37,6 +40,10 @@ impl Attributes {
                 for vertex in 0..mesh.positions.len() {
                     self.vertices.extend(mesh.normals.get(vertex).map(|&normal| normalize(normal).extend(0.0)));
                     self.vertices.extend(mesh.colors.get(vertex).map(|color| color.clamp(Vec4::ZERO, Vec4::ONE)));
+                    let [first, second] = [&mesh.uvs, &mesh.second_uvs].map(|uvs| uvs.get(vertex).copied());
+                    let (first, second) = (first.unwrap_or_default(), second.or(first).unwrap_or_default());
+                    self.vertices.extend(has_uvs.then_some(Vec4::new(first.x, first.y, second.x, second.y)));
+                    self.vertices.extend(mesh.tangents.get(vertex));
                 }
                 starts
             });

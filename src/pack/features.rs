@@ -5,7 +5,10 @@ use glam::Vec3;
 use super::geometry::Geometry;
 use super::lights::Lights;
 use super::materials::Materials;
-use super::records::{self, CAPSULE, DISK, GLASS, INSTANCE, METAL, NONE, PLANE, QUAD, SPHERE, TRIANGLE};
+use super::records::{
+    self, ALPHA_BLEND, ALPHA_MASK, CAPSULE, CATCHES_SHADOWS, COAT_NORMAL_MAPPED, DISK, HIDES_BACK, INSTANCE, METAL,
+    NONE, NORMAL_MAPPED, PBR, PLANE, QUAD, SPHERE, TRIANGLE, UNLIT,
+};
 use super::sky::SkyTables;
 use crate::scene::{Integrator, Scene};
 
@@ -35,12 +38,34 @@ features! {
     transforms,
     normals,
     colors,
-    metal,
+    /// Any material but diffuse and unlit.
+    gloss,
+    /// Anything with a specular lobe: metal and pbr.
+    specular,
+    rough_specular,
+    /// Volumes, of glass or pbr.
     glass,
-    rough_metal,
     rough_glass,
+    absorption,
+    pbr,
+    unlit,
+    sheen,
+    clearcoat,
+    anisotropy,
+    thin_walls,
+    alpha,
+    hidden_backs,
+    textures,
+    /// Texels of more than 8 bits.
+    deep_textures,
+    /// Shading that follows a surface's tangents: normal maps and anisotropy.
+    tangents,
     /// Surfaces that a shadow ray may cross even outside all glass.
     clear_surfaces,
+    /// Rays that go on through a surface.
+    passages,
+    transparent,
+    shadow_catchers,
     emission,
     lamps,
     flat_emitters,
@@ -79,8 +104,18 @@ impl Features {
             });
         let has = |kind: u32| geometry.kinds >> kind & 1 == 1;
         let emits = |kind: u32| emitting_kinds >> kind & 1 == 1_u32;
+        let any_flag = |flags: u32| any_material(&|material| material.flags & flags != 0);
+        let [metal, pbr, unlit] = [METAL, PBR, UNLIT].map(|kind| any_material(&|material| material.kind == kind));
+        let (specular, glass) = (metal || pbr, any_material(&|material| material.medium != 0));
+        let anisotropy = any_material(&|material| material.anisotropy > 0.0);
+        let thin_walls = any_material(&|material| material.transmission > 0.0 && material.medium == 0);
+        let (alpha, hidden_backs) = (any_flag(ALPHA_MASK | ALPHA_BLEND), any_flag(HIDES_BACK));
+        let is_like_air =
+            |material: &records::Material| material.medium != 0 && materials.media[material.medium as usize].ior == 1.0;
+        let clear_surfaces = alpha || thin_walls || any_material(&is_like_air);
+        let whitted = scene.settings.integrator == Integrator::Whitted;
         Self {
-            whitted: scene.settings.integrator == Integrator::Whitted,
+            whitted,
             triangles: has(TRIANGLE),
             quads: has(QUAD),
             disks: has(DISK),
@@ -91,12 +126,28 @@ impl Features {
             transforms: !geometry.transforms.is_empty(),
             normals: object_flags & records::WITH_NORMALS != 0,
             colors: object_flags & records::WITH_COLORS != 0,
-            metal: any_material(&|material| material.kind == METAL),
-            glass: any_material(&|material| material.kind == GLASS),
-            rough_metal: any_material(&|material| material.kind == METAL && material.roughness > 0.0),
-            rough_glass: any_material(&|material| material.kind == GLASS && material.roughness > 0.0),
-            clear_surfaces: any_material(&|m| m.medium != 0 && materials.media[m.medium as usize].ior == 1.0),
-            emission: any_material(&|material| material.emission != Vec3::ZERO),
+            gloss: specular || glass,
+            specular,
+            rough_specular: pbr || any_material(&|material| material.kind == METAL && material.roughness > 0.0),
+            glass,
+            rough_glass: any_material(&|material| material.medium != 0 && material.roughness > 0.0),
+            absorption: materials.media.iter().any(|medium| medium.absorption != Vec3::ZERO),
+            pbr,
+            unlit,
+            sheen: any_material(&|material| material.sheen_color != Vec3::ZERO),
+            clearcoat: any_material(&|material| material.clearcoat > 0.0),
+            anisotropy,
+            thin_walls,
+            alpha,
+            hidden_backs,
+            textures: any_material(&|material| material.texture_count > 0),
+            deep_textures: materials.textures.iter().any(|texture| texture.texel_bytes > 4),
+            tangents: anisotropy || any_flag(NORMAL_MAPPED | COAT_NORMAL_MAPPED),
+            clear_surfaces,
+            passages: whitted || glass || clear_surfaces || hidden_backs,
+            transparent: scene.settings.transparent,
+            shadow_catchers: scene.settings.transparent && any_flag(CATCHES_SHADOWS),
+            emission: unlit || any_material(&|material| material.emission != Vec3::ZERO),
             lamps: !lights.lamps.is_empty(),
             flat_emitters: emits(TRIANGLE) || emits(QUAD) || emits(DISK),
             sphere_emitters: emits(SPHERE),

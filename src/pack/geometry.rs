@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, Mat3A, Vec3A};
+use glam::{DAffine3, DMat3, DVec3, Mat3A, Vec3A};
 use rayon::prelude::*;
 
 use super::attributes::Attributes;
 use super::bvh::{self, Aabb, Item};
-use super::records::{self, INSTANCE, INSTANCED, KIND_BITS, MIRRORED, NONE, Node, Primitive, Transform};
+use super::records::{
+    self, INSTANCE, INSTANCED, KIND_BITS, MIRRORED, NONE, Node, Primitive, Transform, WITH_NORMALS, WITH_TANGENTS,
+    flag_if,
+};
 use super::shapes;
 use super::space::Space;
 use crate::scene::{Mesh, Object, Scene, Shape};
@@ -85,22 +88,28 @@ impl Geometry {
     fn add_object(&mut self, object: &Object, prototype: Option<&Prototype>, first_id: u32) {
         let mut record =
             records::Object { material: object.material.0, first_id, transform: NONE, ..Default::default() };
-        if let Shape::Mesh(mesh) = &object.shape {
+        if let Some(mesh) = shapes::mesh_of(&object.shape) {
             self.attributes.attach(mesh, &mut record);
         }
         let matrix = object.transform.matrix3;
-        let to_world = match prototype {
-            Some(prototype) => Some(self.space.after(&(object.transform * prototype.space.undo()))),
+        let has_directions = match object.shape {
+            Shape::Sphere { .. } => !matrix.abs_diff_eq(DMat3::IDENTITY * matrix.x_axis.x.abs(), 0.0),
+            _ => record.flags & (WITH_NORMALS | WITH_TANGENTS) != 0 && matrix != DMat3::IDENTITY,
+        };
+        let to_world = match (prototype, &object.shape) {
+            (Some(prototype), _) => Some(self.space.after(&(object.transform * prototype.space.undo()))),
+            (None, &Shape::Plane { point, normal }) => {
+                let (right, up) = shapes::tangents(normal);
+                Some(self.space.after(&(object.transform * DAffine3::from_cols(right, -up, up.cross(right), point))))
+            }
             // Only directions pass through this one, so its size is free to choose.
-            None => (record.flags != 0 && matrix != glam::DMat3::IDENTITY)
-                .then(|| DAffine3::from_mat3(matrix / matrix.determinant().abs().cbrt())),
+            _ => has_directions.then(|| DAffine3::from_mat3(matrix / matrix.determinant().abs().cbrt())),
         };
         if let Some(to_world) = to_world {
             record.transform = self.transforms.len() as u32;
             self.transforms.push(transform_record(&to_world));
         }
-        record.flags |= if prototype.is_some() { INSTANCED } else { 0 };
-        record.flags |= if matrix.determinant() < 0.0 { MIRRORED } else { 0 };
+        record.flags |= flag_if(prototype.is_some(), INSTANCED) | flag_if(matrix.determinant() < 0.0, MIRRORED);
         self.objects.push(record);
     }
 

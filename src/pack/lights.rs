@@ -1,18 +1,17 @@
 //! Packs every source of light but the environment, numbered in scene order so that a new tree changes no sample.
 
-use std::f32::consts::PI;
-
 use glam::{Affine3A, DVec3, Vec3};
+use rayon::prelude::*;
 
 use super::geometry::Geometry;
-use super::light_tree::{self, enclose};
+use super::materials::Materials;
+use super::patches::{self, Patch};
 use super::records::{
-    DISK, Emitter, INSTANCE, INSTANCED, Lamp, LightNode, MIRRORED, NONE, PLANE, PointEmitter, Primitive, QUAD, Sun,
-    TRIANGLE,
+    DOUBLE_SIDED, Emitter, INSTANCE, INSTANCED, Lamp, LightNode, MIRRORED, NONE, PLANE, PointEmitter, Sun,
 };
-use super::shapes;
 use super::space::Space;
-use crate::scene::{Light, LightKind, Scene, Shape};
+use super::{light_tree, shapes};
+use crate::scene::{Light, LightKind, Scene, Shape, Slot};
 use crate::{Error, Result};
 
 const MOST_EMITTERS: usize = 20_000_000;
@@ -31,9 +30,9 @@ pub(crate) struct Lights {
 }
 
 impl Lights {
-    pub fn new(scene: &Scene, geometry: &Geometry, sky_irradiance: f32) -> Result<Self> {
+    pub fn new(scene: &Scene, geometry: &Geometry, materials: &Materials, sky_irradiance: f32) -> Result<Self> {
         let mut lights = Self::default();
-        let mut leaves = lights.add_emitting_objects(scene, geometry)?;
+        let mut leaves = lights.add_emitting_objects(scene, geometry, materials)?;
         for light in scene.lights.iter().filter(|light| light.color != Vec3::ZERO) {
             match light.kind {
                 LightKind::Sun { direction, angle } => lights.suns.push(sun(light, direction, angle)),
@@ -61,16 +60,21 @@ impl Lights {
     }
 
     /// Adds an emitter for each emitting primitive, and returns their leaves. A plane is too large to aim at.
-    fn add_emitting_objects(&mut self, scene: &Scene, geometry: &Geometry) -> Result<Vec<LightNode>> {
+    fn add_emitting_objects(
+        &mut self,
+        scene: &Scene,
+        geometry: &Geometry,
+        materials: &Materials,
+    ) -> Result<Vec<LightNode>> {
         let mut count = 0;
         let mut emitting = Vec::new();
         for (index, object) in scene.objects.iter().enumerate() {
-            let radiance = scene.material_of(object).emission;
-            if radiance != Vec3::ZERO && !matches!(object.shape, Shape::Plane { .. }) {
+            let material = &materials.records[object.material.index()];
+            if material.emission != Vec3::ZERO && !matches!(object.shape, Shape::Plane { .. }) {
                 self.first_emitters.resize(scene.objects.len(), NONE);
                 self.first_emitters[index] = count as u32;
                 let end = count + shapes::primitive_count(&object.shape);
-                emitting.push((index as u32, radiance, count..end));
+                emitting.push((index, material, count..end));
                 count = end;
             }
         }
@@ -97,15 +101,28 @@ impl Lights {
                 0 => (Affine3A::IDENTITY, record.first_id),
                 _ => (geometry.transforms[record.transform as usize].to_world(), 0),
             };
-            let index = (self.first_emitters[object as usize] + (primitive.id - first_id)) as usize;
-            self.emitters[index] = Emitter { source: slot as u32, object, ..Default::default() };
+            let part = primitive.id - first_id;
+            let index = (self.first_emitters[object as usize] + part) as usize;
+            self.emitters[index] = Emitter { source: slot as u32, object, trail: 0, id: record.first_id + part };
             patches[index] = Patch::new(primitive, &to_world, record.flags & MIRRORED != 0);
         }
 
         let mut leaves = Vec::with_capacity(count);
-        for (object, radiance, indices) in emitting {
-            self.point_emitters.extend(point_emitter(object, radiance, &patches[indices.clone()]));
-            leaves.extend(indices.map(|index| patches[index].leaf(radiance, index as u32)));
+        for (index, material, emitters) in emitting {
+            let (object, double_sided) = (&scene.objects[index], material.flags & DOUBLE_SIDED != 0);
+            let texture = scene.material_of(object).as_pbr().and_then(|pbr| pbr.texture(Slot::Emission));
+            let radiances: Vec<Vec3> = match texture {
+                Some(texture) => (0..emitters.len())
+                    .into_par_iter()
+                    .map(|part| material.emission * patches::mean_color(texture, &object.shape, part))
+                    .collect(),
+                None => vec![material.emission; emitters.len()],
+            };
+            let point = patches::point_emitter(index as u32, &patches[emitters.clone()], &radiances, double_sided);
+            self.point_emitters.extend(point);
+            let leaf =
+                |(emitter, radiance): (usize, Vec3)| patches[emitter].leaf(radiance, double_sided, emitter as u32);
+            leaves.extend(emitters.zip(radiances).map(leaf));
         }
         Ok(leaves)
     }
@@ -113,78 +130,6 @@ impl Lights {
 
 pub(super) fn brightness(color: Vec3) -> f32 {
     color.element_sum() / 3.0
-}
-
-/// An emitting primitive, seen from afar.
-#[derive(Clone, Copy, Default)]
-struct Patch {
-    center: Vec3,
-    radius: f32,
-    area: f32,
-    /// Zero for a round one.
-    normal: Vec3,
-}
-
-impl Patch {
-    fn new(primitive: &Primitive, to_world: &Affine3A, mirrored: bool) -> Self {
-        let Primitive { a, b, c, .. } = *primitive;
-        let corner = to_world.transform_point3(a);
-        let flat = |u: Vec3, v: Vec3, share: f32, outline: &[[f32; 2]]| {
-            let (u, v) = (to_world.transform_vector3(u), to_world.transform_vector3(v));
-            let (center, radius) = enclose(outline.iter().map(|&[x, y]| (corner + u * x + v * y, 0.0)));
-            let span = if mirrored { v.cross(u) } else { u.cross(v) }.as_dvec3();
-            Self { center, radius, area: share * span.length() as f32, normal: span.normalize_or_zero().as_vec3() }
-        };
-        match primitive.kind() {
-            TRIANGLE => flat(b - a, c - a, 0.5, &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]),
-            QUAD => flat(b, c, 1.0, &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]),
-            DISK => flat(b, c, PI, &[[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]),
-            _ => {
-                let axes = Vec3::AXES.map(|axis| to_world.transform_vector3(axis).length());
-                let stretch = if *to_world == Affine3A::IDENTITY { 1.0 } else { Vec3::from(axes).length() };
-                // Thomsen's approximation of an ellipsoid's area, relative to the unit sphere's.
-                let pairs = [axes[0] * axes[1], axes[1] * axes[2], axes[2] * axes[0]];
-                let growth = (pairs.iter().map(|pair| pair.powf(1.6)).sum::<f32>() / 3.0).powf(1.0 / 1.6);
-                let axis = to_world.transform_vector3(c);
-                let area = 2.0 * PI * b.x * (2.0 * b.x + c.length()) * growth;
-                Self {
-                    center: corner + axis / 2.0,
-                    radius: axis.length() / 2.0 + b.x * stretch,
-                    area,
-                    normal: Vec3::ZERO,
-                }
-            }
-        }
-    }
-
-    fn leaf(&self, radiance: Vec3, link: u32) -> LightNode {
-        let (shown_share, spread) = if self.normal == Vec3::ZERO { (0.25, 1.0) } else { (1.0, 0.0) };
-        let power = brightness(radiance) * self.area * shown_share;
-        LightNode {
-            center: self.center,
-            radius: self.radius,
-            power,
-            link,
-            axis: self.normal,
-            spread,
-            ..Default::default()
-        }
-    }
-}
-
-/// Exact from afar for a flat shape and for a sphere. A convex body shows a quarter of its area on average.
-fn point_emitter(object: u32, radiance: Vec3, patches: &[Patch]) -> Option<PointEmitter> {
-    let sum = |of: fn(&Patch) -> Vec3| patches.iter().map(|p| of(p).as_dvec3() * f64::from(p.area)).sum::<DVec3>();
-    let area: f64 = patches.iter().map(|patch| f64::from(patch.area)).sum();
-    let flat_area = sum(|patch| patch.normal);
-    (area > 0.0).then(|| PointEmitter {
-        position: (sum(|patch| patch.center) / area).as_vec3(),
-        object,
-        radiance,
-        round_area: ((area - flat_area.length()).max(0.0) / 4.0) as f32,
-        flat_area: flat_area.as_vec3(),
-        unused: 0,
-    })
 }
 
 fn sun(light: &Light, direction: DVec3, angle: f64) -> Sun {

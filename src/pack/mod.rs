@@ -6,11 +6,13 @@ mod bvh;
 mod features;
 mod filter;
 mod geometry;
+mod images;
 mod inside;
 mod light_tree;
 mod lights;
 mod materials;
 pub(crate) mod mirror;
+mod patches;
 pub(crate) mod records;
 mod shapes;
 mod sky;
@@ -25,6 +27,7 @@ use glam::{DVec2, UVec2, Vec3, Vec4};
 pub(crate) use bvh::DEEPEST;
 pub(crate) use features::Features;
 use geometry::Geometry;
+use images::Images;
 use lights::Lights;
 use materials::Materials;
 use records::Frame;
@@ -38,10 +41,12 @@ use crate::scene::{Filter, Scene, Sky};
 pub(crate) struct Packed {
     pub scene: Scene,
     pub geometry: Arc<Geometry>,
+    pub images: Arc<Images>,
     pub materials: Arc<Materials>,
     pub lights: Arc<Lights>,
     pub sky: Arc<SkyTables>,
     pub specular_albedo: &'static [Vec4],
+    pub stretched_albedo: &'static [Vec4],
     pub glass_albedo: &'static [f32],
     pub filter_quantiles: &'static [f32],
     pub features: Features,
@@ -52,12 +57,13 @@ impl Packed {
     /// Packs `scene`, keeping from `previous` every table whose sources are unchanged.
     pub fn new(scene: &Scene, previous: Option<&Self>) -> Result<Self> {
         let same_objects = previous.filter(|old| Arc::ptr_eq(&old.scene.objects, &scene.objects));
-        let same_materials = previous.filter(|old| Arc::ptr_eq(&old.scene.materials, &scene.materials));
+        let same_images = previous.filter(|old| old.images.holds_all_of(&scene.materials));
+        let same_materials = same_objects.filter(|old| Arc::ptr_eq(&old.scene.materials, &scene.materials));
         let same_sky = previous.filter(|old| match (&old.scene.environment.sky, &scene.environment.sky) {
             (Sky::Image(old), Sky::Image(new)) => Arc::ptr_eq(old, new),
             (old, new) => !matches!(old, Sky::Image(_)) && !matches!(new, Sky::Image(_)),
         });
-        let same_lights = same_objects.and(same_materials).and(same_sky).filter(|old| {
+        let same_lights = same_materials.and(same_sky).filter(|old| {
             Arc::ptr_eq(&old.scene.lights, &scene.lights)
                 && old.scene.environment.strength == scene.environment.strength
         });
@@ -71,13 +77,17 @@ impl Packed {
             || same_sky.map_or_else(pack_sky, |old| old.sky.clone()),
         );
         let geometry = geometry?;
+        let images = match same_images {
+            Some(old) => old.images.clone(),
+            None => Arc::new(Images::new(&scene.materials)?),
+        };
         let materials = match same_materials {
             Some(old) => old.materials.clone(),
-            None => Arc::new(Materials::new(&scene.materials)?),
+            None => Arc::new(Materials::new(&scene.materials, &images, &geometry.space)?),
         };
         let lights = match same_lights {
             Some(old) => old.lights.clone(),
-            None => Arc::new(Lights::new(scene, &geometry, sky_irradiance(scene, &sky))?),
+            None => Arc::new(Lights::new(scene, &geometry, &materials, sky_irradiance(scene, &sky))?),
         };
         let features = match same_lights.filter(|old| old.scene.settings == scene.settings) {
             Some(old) => old.features,
@@ -86,10 +96,12 @@ impl Packed {
         Ok(Self {
             frame: frame(scene, &geometry, &materials, &lights, &sky),
             scene: scene.clone(),
-            specular_albedo: if features.rough_metal { &albedo::SPECULAR } else { &[] },
+            specular_albedo: if features.rough_specular { &albedo::SPECULAR } else { &[] },
+            stretched_albedo: if features.anisotropy { &albedo::STRETCHED } else { &[] },
             glass_albedo: if features.rough_glass { &albedo::GLASS } else { &[] },
             filter_quantiles: &filter::QUANTILES,
             geometry,
+            images,
             materials,
             lights,
             sky,
@@ -111,6 +123,10 @@ fn frame(scene: &Scene, geometry: &Geometry, materials: &Materials, lights: &Lig
         Sky::Image(_) if sky.texels.is_empty() => Default::default(),
         Sky::Image(_) => (Vec3::ONE, Vec3::ONE, sky.mean),
     };
+    let view_height = match camera.orthographic_height {
+        Some(height) => height * space.scale,
+        None => 2.0 * (camera.fov.to_radians() / 2.0).tan(),
+    };
     let sky_irradiance = sky_irradiance(scene, sky);
     let distant_irradiance = sky_irradiance + lights.sun_irradiance();
     Frame {
@@ -119,7 +135,7 @@ fn frame(scene: &Scene, geometry: &Geometry, materials: &Materials, lights: &Lig
         right: axes.x_axis,
         focus_distance: space.length(camera.focus()),
         up: axes.y_axis,
-        pixel_size: (2.0 * (camera.fov.to_radians() / 2.0).tan() / f64::from(settings.height)) as f32,
+        pixel_size: (view_height / f64::from(settings.height)) as f32,
         forward: -axes.z_axis,
         seed: settings.seed,
         media: inside::media_around(camera.position, scene, materials),
@@ -137,6 +153,6 @@ fn frame(scene: &Scene, geometry: &Geometry, materials: &Materials, lights: &Lig
         sun_count: lights.suns.len() as u32,
         lamp_count: lights.lamps.len() as u32,
         point_emitter_count: lights.point_emitters.len() as u32,
-        unused: 0,
+        orthographic: u32::from(camera.orthographic_height.is_some()),
     }
 }

@@ -3,6 +3,7 @@
 use glam::{UVec2, UVec4, Vec2, Vec3, Vec4};
 
 use super::mirror::{constants, records};
+use crate::scene::Slot;
 
 constants! {
     /// No index.
@@ -32,12 +33,58 @@ constants! {
     /// Each of these attributes takes one word per vertex, in this order.
     WITH_NORMALS = 4;
     WITH_COLORS = 8;
-    ATTRIBUTES = WITH_NORMALS | WITH_COLORS;
+    /// Both sets in one word.
+    WITH_UVS = 16;
+    WITH_TANGENTS = 32;
+    ATTRIBUTES = WITH_NORMALS | WITH_COLORS | WITH_UVS | WITH_TANGENTS;
 
     /// `Material::kind`.
     DIFFUSE = 0;
     METAL = 1;
     GLASS = 2;
+    PBR = 3;
+    UNLIT = 4;
+
+    /// `Material::flags`: how alpha is used, if at all.
+    ALPHA_MASK = 1;
+    ALPHA_BLEND = 2;
+    /// Light may go straight through the surface.
+    MAY_PASS = 4;
+    DOUBLE_SIDED = 8;
+    HIDES_BACK = 16;
+    CATCHES_SHADOWS = 32;
+    /// A texture fills `normal`, or `coat_normal`.
+    NORMAL_MAPPED = 64;
+    COAT_NORMAL_MAPPED = 128;
+
+    /// `Texture::slot`.
+    BASE_COLOR_SLOT = Slot::BaseColor as u32;
+    EMISSION_SLOT = Slot::Emission as u32;
+    SPECULAR_COLOR_SLOT = Slot::SpecularColor as u32;
+    SHEEN_COLOR_SLOT = Slot::SheenColor as u32;
+    ALPHA_SLOT = Slot::Alpha as u32;
+    ROUGHNESS_SLOT = Slot::Roughness as u32;
+    METALLIC_SLOT = Slot::Metallic as u32;
+    NORMAL_SLOT = Slot::Normal as u32;
+    SPECULAR_SLOT = Slot::Specular as u32;
+    TRANSMISSION_SLOT = Slot::Transmission as u32;
+    CLEARCOAT_SLOT = Slot::Clearcoat as u32;
+    CLEARCOAT_ROUGHNESS_SLOT = Slot::ClearcoatRoughness as u32;
+    CLEARCOAT_NORMAL_SLOT = Slot::ClearcoatNormal as u32;
+    SHEEN_ROUGHNESS_SLOT = Slot::SheenRoughness as u32;
+    ANISOTROPY_SLOT = Slot::Anisotropy as u32;
+
+    /// `Texture::flags`.
+    NEAREST = 1;
+    SECOND_UVS = 2;
+    SRGB = 4;
+    /// The material's previous texture is the same, so its value can be kept.
+    REPEATS_PREVIOUS = 8;
+
+    /// `Texture::wrap`.
+    WRAP_REPEAT = 0;
+    WRAP_CLAMP = 1;
+    WRAP_MIRROR = 2;
 
     /// Marks a `LightNode::link` that is the index of an emitter.
     LEAF = 1 << 31;
@@ -46,6 +93,9 @@ constants! {
     ALBEDO_SIZE = 32;
     /// Entries along the index ratio in the glass albedo table.
     GLASS_RATIOS = 32;
+    /// Entries in the anisotropic table along the cosine and the roughness, and along the strength and the angle.
+    STRETCHED_SIZE = 16;
+    STRETCHED_STEPS = 8;
     /// Intervals in the pixel filter's table of quantiles.
     FILTER_STEPS = 256;
     /// Samples are summed in f32 within aligned blocks of this many; the blocks are added in double precision.
@@ -87,7 +137,7 @@ records! {
         material: u32,
         flags: u32,
         first_id: u32,
-        /// `NONE` if attributes need no turning and the object is not instanced.
+        /// Places an instance or a plane's textures, or turns directions. `NONE` if there is no need.
         transform: u32,
         first_corners: u32,
         first_vertex: u32,
@@ -104,6 +154,7 @@ records! {
         to_object_z: Vec4,
     }
 
+    /// Every kind in the terms of the most general. Each value that a texture can fill, it multiplies.
     struct Material {
         color: Vec3,
         kind: u32,
@@ -111,8 +162,43 @@ records! {
         roughness: f32,
         /// What lies behind the surface, or 0 if it bounds no volume.
         medium: u32,
+        flags: u32,
+        metallic: f32,
+        transmission: f32,
+        /// The dielectric's head-on reflectance, before it is held to 1 and scaled by `specular`.
+        head_on: Vec3,
+        specular: f32,
+        sheen_color: Vec3,
+        sheen_roughness: f32,
+        alpha: f32,
+        alpha_cutoff: f32,
+        clearcoat: f32,
+        clearcoat_roughness: f32,
+        /// In tangent space.
+        normal: Vec3,
+        first_texture: u32,
+        coat_normal: Vec3,
+        texture_count: u32,
+        /// In tangent space.
+        anisotropy_direction: Vec2,
+        anisotropy: f32,
         unused: u32,
-        unused_too: UVec2,
+    }
+
+    /// One use of an image by a material.
+    struct Texture {
+        /// From (u, v, 1) to the image's unit square.
+        across: Vec3,
+        slot: u32,
+        down: Vec3,
+        flags: u32,
+        size: UVec2,
+        wrap: UVec2,
+        /// In 32-bit units.
+        first_texel: u32,
+        /// 1 for grey, 4 and 8 for integer RGBA, 16 for floats.
+        texel_bytes: u32,
+        unused: UVec2,
     }
 
     /// What fills a volume. Medium 0 is the space outside all volumes.
@@ -120,6 +206,9 @@ records! {
         ior: f32,
         priority: i32,
         unused: UVec2,
+        /// Per unit of length.
+        absorption: Vec3,
+        unused_too: u32,
     }
 
     /// A leaf of the light tree: an emitting primitive or a lamp.
@@ -130,7 +219,7 @@ records! {
         object: u32,
         /// The way down the tree, lowest bit first: 1 for a second child.
         trail: u32,
-        unused: u32,
+        id: u32,
     }
 
     /// A sphere around some emitters, and a sphere around their normals.
@@ -174,7 +263,8 @@ records! {
         radiance: Vec3,
         round_area: f32,
         flat_area: Vec3,
-        unused: u32,
+        /// 1 if the flat area counts from behind too, else 0.
+        back_share: f32,
     }
 
     /// All that can change without touching a table.
@@ -184,7 +274,7 @@ records! {
         right: Vec3,
         focus_distance: f32,
         up: Vec3,
-        /// A pixel's side, at distance 1.
+        /// A pixel's side, at distance 1 unless the camera is orthographic.
         pixel_size: f32,
         forward: Vec3,
         seed: u32,
@@ -210,7 +300,7 @@ records! {
         sun_count: u32,
         lamp_count: u32,
         point_emitter_count: u32,
-        unused: u32,
+        orthographic: u32,
     }
 
     /// One dispatch: rows `first_row..end_row` of a tile go on until each pixel has `count` samples.
@@ -250,4 +340,8 @@ impl Primitive {
     pub fn object(&self) -> u32 {
         self.tag >> KIND_BITS
     }
+}
+
+pub(crate) fn flag_if(is_set: bool, flag: u32) -> u32 {
+    if is_set { flag } else { 0 }
 }

@@ -1,33 +1,38 @@
 //! Turns each shape into primitives.
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use std::sync::{Arc, LazyLock};
+
+use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
 
 use super::bvh::Item;
 use super::records::{CAPSULE, DISK, PLANE, Primitive, QUAD, SPHERE, TRIANGLE};
-use crate::scene::Shape;
+use crate::scene::{Mesh, Shape};
 
-/// The corners of a box's twelve triangles. Bit i of a corner says that it is on the positive side of axis i.
-const BOX_TRIANGLES: [[u8; 3]; 12] = [
-    [0, 4, 6],
-    [0, 6, 2],
-    [1, 3, 7],
-    [1, 7, 5],
-    [0, 1, 5],
-    [0, 5, 4],
-    [2, 6, 7],
-    [2, 7, 3],
-    [0, 2, 3],
-    [0, 3, 1],
-    [4, 5, 7],
-    [4, 7, 6],
-];
+/// The unit cube about the origin, with an upright image on each side.
+static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+    let mut cube = Mesh::default();
+    for normal in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        let ((right, up), first) = (tangents(normal), cube.positions.len() as u32);
+        for uv in [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO] {
+            cube.positions.push(normal / 2.0 + right * (f64::from(uv.x) - 0.5) + up * (0.5 - f64::from(uv.y)));
+            cube.uvs.push(uv);
+        }
+        cube.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+    }
+    Arc::new(cube)
+});
+
+/// The triangles of a shape that is made of them.
+pub(super) fn mesh_of(shape: &Shape) -> Option<&Arc<Mesh>> {
+    match shape {
+        Shape::Mesh(mesh) => Some(mesh),
+        Shape::Box { .. } => Some(&CUBE),
+        _ => None,
+    }
+}
 
 pub(super) fn primitive_count(shape: &Shape) -> usize {
-    match shape {
-        Shape::Mesh(mesh) => mesh.triangles.len(),
-        Shape::Box { .. } => BOX_TRIANGLES.len(),
-        _ => 1,
-    }
+    mesh_of(shape).map_or(1, |mesh| mesh.triangles.len())
 }
 
 /// Whether `matrix` makes a round shape into something else, so that rays must be transformed instead.
@@ -44,8 +49,7 @@ pub(super) fn primitive(shape: &Shape, transform: &DAffine3, index: usize) -> Pr
     let (tag, [a, b, c]) = match *shape {
         Shape::Mesh(ref mesh) => (TRIANGLE, mesh.corners(mesh.triangles[index]).map(point)),
         Shape::Box { center, size } => {
-            let corner = |bits: u8| DVec3::from_array([0, 1, 2].map(|axis| f64::from(bits >> axis & 1) - 0.5));
-            (TRIANGLE, BOX_TRIANGLES[index].map(|bits| point(center + corner(bits) * size)))
+            (TRIANGLE, CUBE.corners(CUBE.triangles[index]).map(|corner| point(center + corner * size)))
         }
         Shape::Quad { corner, u, v } => (QUAD, [point(corner), vector(u), vector(v)]),
         Shape::Disk { center, normal, radius } => {
@@ -70,11 +74,11 @@ pub(super) fn primitive(shape: &Shape, transform: &DAffine3, index: usize) -> Pr
     Primitive { a, b, c, tag, id: index as u32, root: 0 }
 }
 
-/// Unit vectors whose cross product runs along `normal`.
-fn tangents(normal: DVec3) -> (DVec3, DVec3) {
+/// Right and up, for someone who faces the front of a surface. On a floor, up is -Z.
+pub(super) fn tangents(normal: DVec3) -> (DVec3, DVec3) {
     let normal = normal.normalize();
-    let u = normal.any_orthonormal_vector();
-    (u, normal.cross(u))
+    let right = DVec3::Y.cross(normal).try_normalize().unwrap_or(DVec3::X);
+    (right, normal.cross(right))
 }
 
 /// The box of a finite primitive, or `None` if it has no area and can never be hit.

@@ -5,7 +5,7 @@ use glam::{UVec4, Vec4};
 use super::Packed;
 use super::mirror::Table;
 use super::records::{
-    Emitter, Lamp, LightNode, Material, Medium, Node, Object, PointEmitter, Primitive, Sun, Transform,
+    Emitter, Lamp, LightNode, Material, Medium, Node, Object, PointEmitter, Primitive, Sun, Texture, Transform,
 };
 
 macro_rules! tables {
@@ -33,12 +33,15 @@ tables! {
     transform: Transform = geometry.transforms,
     corners: UVec4 = geometry.attributes.corners,
     vertex: Vec4 = geometry.attributes.vertices,
+    texel: u32 = images.texels,
     sky_texel: Vec4 = sky.texels,
     sky_share: f32 = sky.shares,
     filter_quantile: f32 = filter_quantiles,
     specular_albedo: Vec4 = specular_albedo,
+    stretched_albedo: Vec4 = stretched_albedo,
     glass_albedo: f32 = glass_albedo,
     material: Material = materials.records,
+    texture: Texture = materials.textures,
     medium: Medium = materials.media,
     first_emitter: u32 = lights.first_emitters,
     emitter: Emitter = lights.emitters,

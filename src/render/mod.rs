@@ -1,6 +1,7 @@
 //! Renders a scene to a film on either tracer, with progress, a time limit and a way to stop.
 
 pub(crate) mod device;
+pub(crate) mod metering;
 pub(crate) mod schedule;
 pub(crate) mod tracer;
 
@@ -130,7 +131,11 @@ impl Renderer {
                 break;
             }
         }
-        Ok(Film { exposure: settings.exposure, tonemap: settings.tonemap, ..film })
+        Ok(Film {
+            exposure: settings.exposure + metering::metered_stops(&self.tracer.scene),
+            tonemap: settings.tonemap,
+            ..film
+        })
     }
 
     fn tiles(&self) -> Vec<Region> {

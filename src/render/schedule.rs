@@ -11,7 +11,7 @@ const EFFICIENT_SAMPLES: u64 = 16;
 /// To reach that many, a pass over the tile may take this many batches.
 const BATCHES_PER_PASS: u64 = 8;
 /// The height of a workgroup.
-const ROW_GROUP: u64 = 8;
+pub(crate) const ROW_GROUP: u64 = 8;
 
 /// Takes the pixels in `rows` from `counts.start` samples to `counts.end`.
 #[derive(Clone, Debug, PartialEq)]

@@ -83,6 +83,22 @@ impl Tracer {
         }
     }
 
+    /// Puts each pixel's mean into `means`, a buffer of `screen`. On the tracer's own GPU they never leave it.
+    #[cfg(feature = "viewer")]
+    pub fn write_means(&self, screen: &crate::gpu::Gpu, means: &wgpu::Buffer) -> Result<()> {
+        match &self.twin {
+            Twin::Gpu(gpu) if gpu.runs_on(screen) => gpu.resolve_into(means),
+            _ => {
+                let film = self.read()?;
+                screen.guarded(|| {
+                    screen.queue.write_buffer(means, 0, bytemuck::cast_slice(&film.pixels));
+                    // A hidden window submits nothing, and the uploads would pile up.
+                    screen.submit([]);
+                })
+            }
+        }
+    }
+
     pub fn read(&self) -> Result<Film> {
         match &self.twin {
             Twin::Cpu(tile) => Ok(tile.read()),

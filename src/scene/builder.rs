@@ -30,6 +30,7 @@ pub struct SceneBuilder {
     pub(crate) objects: Vec<Object>,
     pub(crate) lights: Vec<Light>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) auto_exposure: bool,
 }
 
 impl Default for SceneBuilder {
@@ -49,6 +50,7 @@ impl SceneBuilder {
             objects: Vec::new(),
             lights: Vec::new(),
             warnings: Vec::new(),
+            auto_exposure: false,
         }
     }
 
@@ -99,6 +101,7 @@ impl SceneBuilder {
             objects: Arc::new(self.objects),
             lights: Arc::new(self.lights),
             warnings: self.warnings,
+            auto_exposure: self.auto_exposure,
         })
     }
 
@@ -106,8 +109,15 @@ impl SceneBuilder {
         self.settings.check().map_err(|flaw| flaw.within("render"))?;
         self.camera.iter().try_for_each(Camera::check).map_err(|flaw| flaw.within("camera"))?;
         self.environment.check().map_err(|flaw| flaw.within("environment"))?;
+        let mut checked_images = HashSet::new();
         for (index, material) in self.materials.iter().enumerate() {
-            material.check().map_err(|flaw| flaw.within(label("material", index, &material.name)))?;
+            let place = || label("material", index, &material.name);
+            material.check().map_err(|flaw| flaw.within(place()))?;
+            for (slot, texture) in material.textures() {
+                if checked_images.insert(Arc::as_ptr(&texture.image)) {
+                    texture.image.check(slot.key()).map_err(|flaw| flaw.within(place()))?;
+                }
+            }
         }
         for (index, light) in self.lights.iter().enumerate() {
             light.check().map_err(|flaw| flaw.within(label("light", index + 1, "")))?;

@@ -27,13 +27,23 @@ pub struct Camera {
     pub aperture: f64,
     /// Where things are sharp, along the view axis. `None` focuses on `look_at`.
     pub focus_distance: Option<f64>,
+    /// Makes the rays parallel, with a view this tall in the scene's units. `fov` and the lens then do nothing.
+    pub orthographic_height: Option<f64>,
 }
 
 impl Camera {
     /// A pinhole camera with +Y up and a field of view of 40°.
     pub fn new(position: impl Into<DVec3>, look_at: impl Into<DVec3>) -> Self {
         let (position, look_at) = (position.into(), look_at.into());
-        Self { position, look_at, up: DVec3::Y, fov: DEFAULT_FOV, aperture: 0.0, focus_distance: None }
+        Self {
+            position,
+            look_at,
+            up: DVec3::Y,
+            fov: DEFAULT_FOV,
+            aperture: 0.0,
+            focus_distance: None,
+            orthographic_height: None,
+        }
     }
 
     /// A three-quarter view of the whole of `bounds`.
@@ -56,7 +66,12 @@ impl Camera {
         let distance = (0..8).map(distance_to_fit).fold(0.0, f64::max);
         let look_at = bounds.center();
         let distance = if look_at + axes.z_axis * distance == look_at { look_at.length().max(1.0) } else { distance };
-        Self { position: look_at + axes.z_axis * distance, look_at, focus_distance: None, ..self.clone() }
+        let seen = axes.transpose().abs() * bounds.size();
+        let height_to_fit = (seen.x / aspect).max(seen.y) / FRAMED_SHARE;
+        let orthographic_height =
+            self.orthographic_height.map(|old| if height_to_fit > 0.0 { height_to_fit } else { old });
+        let position = look_at + axes.z_axis * distance;
+        Self { position, look_at, focus_distance: None, orthographic_height, ..self.clone() }
     }
 
     /// The unit vectors right, up and backwards, as columns.
@@ -84,6 +99,7 @@ impl Camera {
         require(fov > 0.0 && fov < 180.0, "fov", format_args!("must be above 0 and below 180 degrees, not {fov}"))?;
         require(self.aperture >= 0.0, "aperture", "must not be negative")?;
         check::point("aperture", DVec3::splat(self.aperture))?;
+        self.orthographic_height.map_or(Ok(()), |height| check::length("orthographic_height", height))?;
         self.focus_distance.map_or(Ok(()), |distance| check::length("focus_distance", distance))
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::check::{self, Checked, between, require};
+use super::{Pbr, Slot, Texture};
 
 /// A material of one scene, from [`SceneBuilder::material`](crate::SceneBuilder::material).
 /// The default is diffuse with a reflectance of 0.8.
@@ -22,6 +23,7 @@ pub struct Material {
     pub(crate) kind: MaterialKind,
     pub(crate) emission: Vec3,
     pub(crate) priority: i32,
+    pub(crate) catches_shadows: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +31,7 @@ pub(crate) enum MaterialKind {
     Diffuse { color: Vec3 },
     Metal { color: Vec3, roughness: f32 },
     Glass { ior: f32, roughness: f32 },
+    Pbr(Box<Pbr>),
 }
 
 impl Default for Material {
@@ -42,7 +45,7 @@ impl Material {
         &[("air", 1.0), ("water", 1.33), ("glass", 1.5), ("crystal", 2.0), ("diamond", 2.4)];
 
     fn of(kind: MaterialKind) -> Self {
-        Self { name: String::new(), kind, emission: Vec3::ZERO, priority: 0 }
+        Self { name: String::new(), kind, emission: Vec3::ZERO, priority: 0, catches_shadows: false }
     }
 
     /// A matte (Lambert) surface.
@@ -58,6 +61,17 @@ impl Material {
     /// A clear solid with the refractive index `ior`, which fills the space behind the surface's front.
     pub fn glass(ior: f32, roughness: f32) -> Self {
         Self::of(MaterialKind::Glass { ior, roughness })
+    }
+
+    /// glTF's material: metal or dielectric, with transmission, a clear coat, sheen and textures.
+    pub fn pbr(parameters: Pbr) -> Self {
+        Self::of(MaterialKind::Pbr(Box::new(parameters)))
+    }
+
+    /// In a transparent picture the camera sees only the shadows that fall on this surface.
+    #[must_use]
+    pub fn shadow_catcher(self) -> Self {
+        Self { catches_shadows: true, ..self }
     }
 
     /// Gives off `radiance` from the front side.
@@ -82,14 +96,27 @@ impl Material {
     pub(crate) fn volume_index(&self) -> Option<f32> {
         match self.kind {
             MaterialKind::Glass { ior, .. } => Some(ior),
+            MaterialKind::Pbr(ref pbr) if pbr.is_volume() => Some(pbr.ior),
             _ => None,
         }
+    }
+
+    pub(crate) fn as_pbr(&self) -> Option<&Pbr> {
+        match &self.kind {
+            MaterialKind::Pbr(pbr) => Some(pbr),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn textures(&self) -> &[(Slot, Texture)] {
+        self.as_pbr().map_or(&[], |pbr| &pbr.textures)
     }
 
     pub(crate) fn check(&self) -> Checked {
         check::light("emission", self.emission)?;
         require(self.priority == 0 || self.volume_index().is_some(), "priority", "is for glass")?;
         match self.kind {
+            MaterialKind::Pbr(ref pbr) => pbr.check(),
             MaterialKind::Diffuse { color } => check::reflectance("color", color),
             MaterialKind::Metal { color, roughness } => {
                 check::reflectance("color", color).and(between("roughness", roughness, 0.0..=1.0))

@@ -19,6 +19,11 @@ pub struct Mesh {
     pub normals: Vec<Vec3>,
     /// Texture coordinates, with (0, 0) at the top left of an image.
     pub uvs: Vec<Vec2>,
+    /// A second set, for the textures that ask for it.
+    pub second_uvs: Vec<Vec2>,
+    /// Directions along which u grows. With the sign in w, normal × tangent points up the image.
+    /// Without them, each triangle's own follow from its coordinates.
+    pub tangents: Vec<Vec4>,
     /// Linear colours and alpha, which multiply the material's.
     pub colors: Vec<Vec4>,
 }
@@ -47,6 +52,8 @@ impl Mesh {
         self.positions.iter().try_for_each(|&position| check::point("positions", position))?;
         check_attribute("normals", &self.normals, count, Vec3::is_finite)?;
         check_attribute("uvs", &self.uvs, count, Vec2::is_finite)?;
+        check_attribute("second_uvs", &self.second_uvs, count, Vec2::is_finite)?;
+        check_attribute("tangents", &self.tangents, count, Vec4::is_finite)?;
         check_attribute("colors", &self.colors, count, Vec4::is_finite)
     }
 }

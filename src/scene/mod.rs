@@ -9,7 +9,9 @@ mod material;
 mod mesh;
 mod normals;
 mod object;
+mod pbr;
 mod settings;
+mod texture;
 
 use std::sync::Arc;
 
@@ -27,7 +29,10 @@ pub use material::{Material, MaterialId};
 pub use mesh::Mesh;
 pub use object::Object;
 pub(crate) use object::Shape;
+pub use pbr::{AlphaMode, Pbr, Slot};
 pub use settings::{Filter, Integrator, Settings};
+pub(crate) use texture::Texels;
+pub use texture::{Image, Texture, Wrap};
 
 use crate::Result;
 use crate::math::Bounds;
@@ -45,6 +50,8 @@ pub struct Scene {
     pub(crate) lights: Arc<Vec<Light>>,
     pub(crate) bounds: Option<Bounds>,
     pub(crate) warnings: Vec<String>,
+    /// Whether the picture's brightness is metered, before `exposure` is added to it.
+    pub(crate) auto_exposure: bool,
 }
 
 impl Scene {

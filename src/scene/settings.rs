@@ -62,6 +62,8 @@ pub struct Settings {
     pub exposure: f32,
     /// Fits radiance into PNG and JPEG pictures.
     pub tonemap: ToneMap,
+    /// Leaves the environment out of the camera's own view, and gives the picture an alpha channel.
+    pub transparent: bool,
 }
 
 impl Default for Settings {
@@ -76,6 +78,7 @@ impl Default for Settings {
             seed: 0,
             exposure: 0.0,
             tonemap: ToneMap::default(),
+            transparent: false,
         }
     }
 }

@@ -7,11 +7,13 @@ use raylume::internals::Bench;
 use raylume::{Device, Material, Object, SceneBuilder};
 
 use crate::harness::Suite;
+use crate::pbr::pbr;
 use crate::steps::{Dice, bench, run};
 use crate::support::add;
 
 pub fn register(suite: &mut Suite) {
     suite.both(lobes_are_sampled_by_their_pdfs);
+    suite.both(no_lobe_gains_energy_and_white_ones_keep_it);
     suite.plain(the_test_notices_a_slightly_wrong_roughness);
 }
 
@@ -31,6 +33,15 @@ fn specimens() -> Vec<(Material, &'static [f32])> {
         (Material::metal([1.0; 3], 1.0), &[1.0]),
         (Material::glass(1.5, 0.6), &[1.5, 1.0 / 1.5]),
         (Material::glass(2.4, 1.0), &[2.4, 1.0 / 2.4]),
+        (pbr(|m| (m.metallic, m.roughness) = (0.3, 0.5)), &[1.0]),
+        (
+            pbr(|m| (m.metallic, m.roughness, m.anisotropy_strength, m.anisotropy_rotation) = (1.0, 0.4, 0.8, 25.0)),
+            &[1.0],
+        ),
+        (pbr(|m| (m.sheen_color, m.sheen_roughness) = (Vec3::ONE, 0.4)), &[1.0]),
+        (pbr(|m| (m.clearcoat, m.clearcoat_roughness) = (1.0, 0.45)), &[1.0]),
+        (pbr(|m| (m.transmission, m.roughness) = (0.8, 0.5)), &[1.0]),
+        (pbr(|m| (m.transmission, m.thickness, m.roughness) = (0.7, 1.0, 0.6)), &[1.5, 1.0 / 1.5]),
     ]
 }
 
@@ -131,4 +142,55 @@ fn the_test_notices_a_slightly_wrong_roughness() {
     let (bench, device) = (bench_of([0.5, 0.52].map(|roughness| Material::metal([1.0; 3], roughness))), Device::cpu());
     let drawn = draw(&bench, &device, &[Case::new(0, 15.0, 1.0)]);
     assert!(deviation(&drawn, &evaluate_on_grid(&bench, &device, Case::new(1, 15.0, 1.0))) > LARGEST_DEVIATION);
+}
+
+/// White materials of every kind, which reflect or transmit all light.
+fn white_specimens() -> Vec<Material> {
+    let mut materials = vec![Material::diffuse([1.0; 3])];
+    for roughness in [0.1, 0.27, 0.55, 0.83, 1.0] {
+        materials.extend([
+            Material::metal([1.0; 3], roughness),
+            pbr(|m| m.roughness = roughness),
+            pbr(|m| (m.roughness, m.metallic, m.ior, m.specular) = (roughness, 0.5, 2.5, 0.7)),
+            pbr(|m| (m.roughness, m.transmission) = (roughness, 1.0)),
+            pbr(|m| (m.clearcoat, m.clearcoat_roughness) = (1.0, roughness)),
+            pbr(|m| (m.sheen_color, m.sheen_roughness) = (Vec3::ONE, roughness)),
+            pbr(|m| (m.metallic, m.roughness, m.anisotropy_strength) = (1.0, roughness, 0.5)),
+            pbr(|m| {
+                (m.metallic, m.roughness, m.anisotropy_strength, m.anisotropy_rotation) = (1.0, roughness, 0.93, 50.0)
+            }),
+        ]);
+    }
+    materials
+}
+
+fn no_lobe_gains_energy_and_white_ones_keep_it(device: &Device) {
+    const DRAWS: usize = 8192;
+    let mut specimens: Vec<(Material, f32)> = white_specimens().into_iter().map(|material| (material, 1.0)).collect();
+    for (roughness, eta) in
+        [0.1, 0.4, 0.7, 1.0].into_iter().flat_map(|r| [1.33, 0.75, 1.5, 0.667, 2.4, 0.417].map(|eta| (r, eta)))
+    {
+        specimens.push((Material::glass(1.5, roughness), eta));
+    }
+    let bench = bench_of(specimens.iter().map(|(material, _)| material.clone()));
+    let cases = |(object, &(_, eta)): (usize, &(Material, f32))| {
+        [5.0, 44.0, 68.0, 84.0].map(|angle| Case::new(object, angle, eta))
+    };
+    let cases: Vec<Case> = specimens.iter().enumerate().flat_map(cases).collect();
+    // A rank-1 lattice: its error is far below that of as many random points.
+    let point =
+        |index: usize| (DVec3::new(0.754_877_666_2, 0.569_840_291, 1.0 / DRAWS as f64) * (index as f64 + 0.5)).fract();
+    let inputs: Vec<_> =
+        cases.iter().flat_map(|case| (0..DRAWS).map(|index| case.input(point(index).as_vec3()))).collect();
+    let mut faults = Vec::new();
+    for (case, drawn) in cases.iter().zip(run(&bench, device, "sample_step", &inputs).chunks(DRAWS)) {
+        let undone =
+            |[bounce, weight]: &[Vec4; 2]| f64::from(weight.x * if bounce.z < 0.0 { case.view.w.powi(2) } else { 1.0 });
+        let albedo = drawn.iter().map(undone).sum::<f64>() / DRAWS as f64;
+        // The upper bound leaves half a percent for the quadrature here and in the albedo tables.
+        if !(0.98..=1.005).contains(&albedo) {
+            faults.push(format!("{albedo:.4} for object {} from {}", case.object, case.view));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

@@ -12,6 +12,7 @@ mod limits;
 mod lobes;
 mod long_renders;
 mod optics;
+mod pbr;
 mod planted_faults;
 mod program;
 mod reference;
@@ -19,10 +20,13 @@ mod repeatability;
 mod specimens;
 mod steps;
 mod support;
+mod textures;
 mod traversal;
 mod twins;
 mod vectors;
 mod whitted;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;
 
 use std::process::ExitCode;
 
@@ -39,14 +43,18 @@ fn main() -> ExitCode {
     lights::register(&mut suite);
     long_renders::register(&mut suite);
     optics::register(&mut suite);
+    pbr::register(&mut suite);
     reference::register(&mut suite);
     repeatability::register(&mut suite);
     limits::register(&mut suite);
     lobes::register(&mut suite);
     planted_faults::register(&mut suite);
+    textures::register(&mut suite);
     traversal::register(&mut suite);
     twins::register(&mut suite);
     vectors::register(&mut suite);
     whitted::register(&mut suite);
+    #[cfg(all(feature = "viewer", target_os = "linux"))]
+    window::register(&mut suite);
     suite.run()
 }

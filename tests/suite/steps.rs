@@ -9,7 +9,8 @@ pub fn bench(scene: &SceneBuilder) -> Bench {
 }
 
 pub fn run(bench: &Bench, device: &Device, step: &str, inputs: &[[Vec4; 2]]) -> Vec<[Vec4; 2]> {
-    bench.steps(device, include_str!("steps.wgsl"), step, inputs).unwrap()
+    let chunks = inputs.chunks(1 << 20);
+    chunks.flat_map(|inputs| bench.steps(device, include_str!("steps.wgsl"), step, inputs).unwrap()).collect()
 }
 
 /// SplitMix64: random numbers that owe nothing to the tracers' sampler.

@@ -4,9 +4,9 @@ fn bsdf_of(object: f32, view: vec4f) -> Bsdf {
     var surface = Surface();
     surface.normal = vec3f(0.0, 0.0, 1.0);
     surface.shading_normal = surface.normal;
-    surface.color = vec4f(1.0);
     surface.is_front = true;
-    return bsdf_at(surface, load_material(load_object(u32(object)).material), view.xyz, view.w);
+    let material = load_material(load_object(u32(object)).material);
+    return bsdf_at(surface, vec4f(1.0, 0.0, 0.0, 1.0), material, view.xyz, Crossing(vec4u(0u), view.w, false));
 }
 
 fn trace_step(input: mat2x4f) -> mat2x4f {
@@ -21,7 +21,7 @@ fn sample_step(input: mat2x4f) -> mat2x4f {
 
 fn evaluate_step(input: mat2x4f) -> mat2x4f {
     let bsdf = bsdf_of(input[1].w, input[0]);
-    let response = evaluate_bsdf(bsdf, input[1].xyz * bsdf.basis);
+    let response = evaluate_bsdf(bsdf, input[1].xyz);
     return mat2x4f(vec4f(response.value, response.pdf), vec4f(0.0));
 }
 

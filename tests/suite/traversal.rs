@@ -110,7 +110,8 @@ fn the_tree_finds_what_brute_force_finds(device: &Device) {
     placed.iter().for_each(|(model, transform)| _ = scene.add(model.object().transform(*transform)));
     let inverses: Vec<_> = placed.iter().map(|(_, transform)| transform.inverse()).collect();
 
-    let aim = |index: usize, dice: &mut Dice| if index % 8 == 0 { DVec3::AXES[index % 3] } else { dice.direction() };
+    let aim =
+        |index: usize, dice: &mut Dice| if index.is_multiple_of(8) { DVec3::AXES[index % 3] } else { dice.direction() };
     let rays: Vec<Ray> = (0..3000).map(|index| (1.1 * dice.point(), aim(index, &mut dice))).collect();
     let mut objects_hit = Vec::new();
     for (&(origin, direction), hit) in rays.iter().zip(cast(&bench(&scene), device, &rays)) {
@@ -146,7 +147,8 @@ fn no_ray_slips_through_an_edge_or_a_vertex(device: &Device) {
             let [x, y] = [0; 2].map(|_| 1 + (dice.unit() * f64::from(SIDE - 3)) as usize);
             let (start, end) = (y * SIDE as usize + x, [0, 1, SIDE as usize, SIDE as usize + 1][index % 4]);
             let goal = positions[start].lerp(positions[start + end], dice.unit());
-            let direction = turn * if index % 3 == 0 { -DVec3::Z } else { (0.5 * dice.point() - DVec3::Z).normalize() };
+            let direction =
+                turn * if index.is_multiple_of(3) { -DVec3::Z } else { (0.5 * dice.point() - DVec3::Z).normalize() };
             (goal - direction * [0.7, 30.0, 3000.0, 5.0, 0.01][index % 5], direction)
         };
         let rays: Vec<Ray> = (0..200_000).map(ray).collect();

@@ -18,7 +18,7 @@ fn functions(source: &str) -> Vec<&str> {
     let declared = source.lines().filter_map(|line| {
         ["fn ", "pub(super) fn ", "pub(crate) fn "].iter().find_map(|start| line.strip_prefix(start))
     });
-    declared.filter_map(|rest| rest.split('(').next()).filter(|name| !UNPAIRED.contains(name)).collect()
+    declared.filter_map(|rest| rest.split(['(', '<']).next()).filter(|name| !UNPAIRED.contains(name)).collect()
 }
 
 fn twins_match_by_name() {

@@ -98,7 +98,8 @@ impl<'a> Objects<'a> {
 impl ModelFile {
     /// The model in each of its styles.
     fn read(&self, sources: &Sources) -> Parsed<Vec<Model>> {
-        let model = Model::read(&self.path, &Default::default(), sources).map_err(|error| Problem::at(self.span.clone(), error))?;
+        let model = Model::read(&self.path, &Default::default(), sources)
+            .map_err(|error| Problem::at(self.span.clone(), error))?;
         let has_colors = model.has_vertex_colors();
         let styles: Vec<_> =
             self.styles.iter().map(|&style| Style { drop_colors: style.drop_colors && has_colors, ..style }).collect();

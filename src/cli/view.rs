@@ -1,0 +1,31 @@
+//! `raylume view`
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use raylume::{DeviceKind, ViewOptions};
+
+use super::console;
+use super::options::{DeviceOptions, SceneOptions};
+
+#[derive(clap::Args)]
+#[command(after_help = "--width and --height give the window's first size. The window lists its keys.")]
+pub struct Arguments {
+    #[command(flatten)]
+    device: DeviceOptions,
+    #[command(flatten)]
+    scene: SceneOptions,
+}
+
+pub fn run(Arguments { device: choice, scene: flags }: Arguments) -> Result<ExitCode> {
+    let (device, ()) = choice.open_during("auto", || Ok(()))?;
+    if choice.is_auto() && device.info().kind == DeviceKind::Cpu {
+        console::tell("note: no GPU was found, so the CPU tracer is used");
+    }
+    let input = flags.input.clone();
+    let mut options = ViewOptions::default();
+    (options.width, options.height) = (flags.width, flags.height);
+    options.adjust = Some(Box::new(move |scene| flags.apply(scene, |_| ())));
+    raylume::view(input, &device, options)?;
+    Ok(ExitCode::SUCCESS)
+}

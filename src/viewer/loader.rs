@@ -1,0 +1,139 @@
+//! The thread that loads a file, and loads it again when it or a file that it uses has changed.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use super::{Adjust, Mailbox, Message};
+use crate::import::{Sources, load_from};
+use crate::pack::Packed;
+use crate::render::metering::metered_stops;
+use crate::{LoadOptions, Result, Scene};
+
+/// Looking, rather than being notified, also works on network drives, through links and for folders yet to be made.
+const LOOK_EVERY: Duration = Duration::from_millis(80);
+
+pub(super) struct Loaded {
+    pub path: PathBuf,
+    /// The scene as its file has it.
+    pub written: Scene,
+    /// The same after the caller's adjustments.
+    pub packed: Packed,
+}
+
+impl Loaded {
+    pub fn read(path: &Path, options: &LoadOptions, sources: &Sources, adjust: Option<&Adjust>) -> Result<Self> {
+        let written = load_from(path, options, sources)?;
+        let mut scene = written.clone();
+        adjust.map_or(Ok(()), |adjust| adjust(&mut scene))?;
+        let mut packed = Packed::new(&scene, None)?;
+        // Metered once, so that the brightness holds still while the camera moves, and can be saved with the shot.
+        packed.scene.settings.exposure = (scene.settings.exposure + metered_stops(&packed)).clamp(-100.0, 100.0);
+        packed.scene.auto_exposure = false;
+        Ok(Self { path: path.to_owned(), written, packed })
+    }
+}
+
+/// The thread ends when this is dropped.
+pub(super) struct Loader(Sender<PathBuf>);
+
+impl Loader {
+    pub fn start(first: &Path, options: LoadOptions, adjust: Option<Adjust>, mailbox: Mailbox) -> Self {
+        let (sender, requests) = mpsc::channel();
+        let (first, defaults) = (first.to_owned(), LoadOptions::default());
+        let mut next = Some(first.clone());
+        thread::spawn(move || {
+            // The file on show, and after it one that was asked for but is broken so far.
+            let mut watches: Vec<Watch> = Vec::new();
+            loop {
+                if let Some(path) = next.take() {
+                    mailbox.post(Message::Loading(super::file_name(&path)));
+                    let earlier = watches.iter().find(|watch| watch.path == path);
+                    let options = if path == first { &options } else { &defaults };
+                    let (watch, loaded) = Watch::load(&path, options, earlier, adjust.as_ref());
+                    watches.truncate(usize::from(loaded.is_err()));
+                    watches.retain(|shown| shown.path != path);
+                    watches.push(watch);
+                    mailbox.post(Message::Loaded(loaded.map(Box::new)));
+                }
+                next = match requests.recv_timeout(LOOK_EVERY) {
+                    Ok(path) => Some(path),
+                    Err(RecvTimeoutError::Timeout) => {
+                        watches.iter_mut().find_map(|watch| watch.is_due().then(|| watch.path.clone()))
+                    }
+                    Err(RecvTimeoutError::Disconnected) => return,
+                };
+            }
+        });
+        Self(sender)
+    }
+
+    pub fn open(&self, path: PathBuf) {
+        let _ = self.0.send(path);
+    }
+}
+
+/// Each file's time of change and size, if it exists.
+type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
+
+fn stamps(paths: impl IntoIterator<Item = PathBuf>) -> Stamps {
+    let stamp = |path: &Path| fs::metadata(path).and_then(|file| Ok((file.modified()?, file.len()))).ok();
+    paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
+}
+
+struct Watch {
+    path: PathBuf,
+    loaded: Stamps,
+    last_seen: Stamps,
+}
+
+impl Watch {
+    fn load(
+        path: &Path,
+        options: &LoadOptions,
+        earlier: Option<&Self>,
+        adjust: Option<&Adjust>,
+    ) -> (Self, Result<Loaded>) {
+        // Stamps from before the load catch a save that comes during it.
+        let known = earlier.into_iter().flat_map(|watch| watch.loaded.keys().cloned());
+        let before = stamps(known.chain([path.to_owned()]));
+        let sources = Sources::default();
+        let outcome = Loaded::read(path, options, &sources, adjust);
+        let mut loaded = stamps(sources.into_paths());
+        loaded.iter_mut().for_each(|(path, stamp)| *stamp = before.get(path).copied().unwrap_or(*stamp));
+        (Self { path: path.to_owned(), last_seen: loaded.clone(), loaded }, outcome)
+    }
+
+    /// Whether a file has changed and then stayed the same for one look, so that none is read half written.
+    fn is_due(&mut self) -> bool {
+        let seen = stamps(self.loaded.keys().cloned());
+        let is_due = seen != self.loaded && seen == self.last_seen;
+        self.last_seen = seen;
+        is_due
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_used_file_that_appears_is_due_once_it_has_settled() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scene.toml");
+        fs::write(&path, r#"objects = [{ shape = "mesh", file = "later/part.ply" }]"#).unwrap();
+        let (mut watch, outcome) = Watch::load(&path, &LoadOptions::default(), None, None);
+        assert!(outcome.is_err());
+        assert_eq!([watch.is_due(), watch.is_due()], [false, false]);
+
+        fs::create_dir(folder.path().join("later")).unwrap();
+        for growing in ["ply", "ply\nformat"] {
+            fs::write(folder.path().join("later/part.ply"), growing).unwrap();
+            assert!(!watch.is_due());
+        }
+        assert!(watch.is_due());
+    }
+}

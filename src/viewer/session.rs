@@ -1,0 +1,240 @@
+//! What the window shows and does, apart from how it is drawn: carries out commands and keeps the worker up to date.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use egui::{Order as Layer, Pos2, Rect};
+use glam::DVec2;
+
+use super::display::Picture;
+use super::document::{Document, Pick};
+use super::gestures::{Command, Gestures, Situation};
+use super::loader::{Loaded, Loader};
+use super::saving::PictureRequest;
+use super::screen::Backdrop;
+use super::ui::{self, Status};
+use super::worker::{Job, Order, Worker, needs_restart};
+use super::{Message, file_name, shot};
+use crate::film::Region;
+use crate::{DeviceInfo, Result, Scene};
+
+/// A frame that comes later than this after the last moves the camera no further, so that a hitch is no leap.
+const LONGEST_STEP: f64 = 0.1;
+
+pub(super) struct Session {
+    pub document: Option<Document>,
+    pub wants_to_quit: bool,
+    loader: Loader,
+    worker: Worker,
+    gestures: Gestures,
+    status: Status,
+    picture: Option<Picture>,
+    /// The scene that the worker was last given, and that job's number.
+    ordered: Option<Scene>,
+    job: u64,
+    window_size: [u32; 2],
+    is_paused: bool,
+    /// When the last frame was, if the camera was moving by itself.
+    moving_since: Option<Instant>,
+}
+
+impl Session {
+    pub fn new(name: &str, device: &DeviceInfo, loader: Loader, worker: Worker, window_size: [u32; 2]) -> Self {
+        Self {
+            document: None,
+            wants_to_quit: false,
+            loader,
+            worker,
+            gestures: Gestures::default(),
+            status: Status::new(name, device),
+            picture: None,
+            ordered: None,
+            job: 0,
+            window_size,
+            is_paused: false,
+            moving_since: None,
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.worker.finish()
+    }
+
+    pub fn open(&self, path: PathBuf) {
+        self.loader.open(path);
+    }
+
+    /// A window without a size pauses the render.
+    pub fn resize(&mut self, size: Option<[u32; 2]>) {
+        self.window_size = size.unwrap_or(self.window_size);
+        if std::mem::replace(&mut self.is_paused, size.is_none()) != size.is_none() {
+            self.worker.order(Order::Pause(self.is_paused));
+        }
+    }
+
+    pub fn receive(&mut self, message: Message) {
+        let status = &mut self.status;
+        match message {
+            Message::Loading(name) => status.loading = Some(name),
+            Message::Loaded(outcome) => {
+                (status.loading, status.load_error) = (None, outcome.as_ref().err().map(ToString::to_string));
+                if let Ok(loaded) = outcome {
+                    self.show(*loaded);
+                }
+            }
+            Message::Picture(picture) => {
+                if picture.job == self.job {
+                    (status.samples, status.awaited_since, status.tracing_error) = (picture.samples, None, None);
+                } else if status.awaited_since.is_some() {
+                    status.awaited_since = Some(Instant::now());
+                }
+                (status.traced_size, status.paths_per_second) = (picture.size, picture.paths_per_second);
+                self.picture = Some(picture);
+            }
+            Message::TracingFailed(error) => {
+                (status.awaited_since, status.tracing_error) = (None, Some(error.to_string()));
+            }
+            Message::Saved(outcome) => status.announce(outcome),
+        }
+    }
+
+    fn show(&mut self, loaded: Loaded) {
+        self.status.name = file_name(&loaded.path);
+        match &mut self.document {
+            Some(document) if document.loaded.path == loaded.path => document.reload(loaded),
+            other => *other = Some(Document::new(loaded, self.window_size)),
+        }
+    }
+
+    pub fn time_frame(&mut self, took: Duration) {
+        let average = &mut self.status.frame_time;
+        *average = if average.is_zero() { took } else { (*average * 3 + took) / 4 };
+    }
+
+    pub fn title(&self) -> String {
+        let Status { name, samples, load_error, tracing_error, .. } = &self.status;
+        match &self.document {
+            _ if load_error.is_some() || tracing_error.is_some() => format!("{name} (error) - Raylume"),
+            Some(document) => format!("{name} ({samples}/{} samples) - Raylume", document.scene.settings.samples),
+            None => format!("{name} (loading) - Raylume"),
+        }
+    }
+
+    pub fn backdrop(&self) -> Option<Backdrop<'_>> {
+        Some((self.picture.as_ref()?, self.picture_area(), &self.document.as_ref()?.scene.settings))
+    }
+
+    /// The whole window, or its middle in the shape that the file gives.
+    fn picture_area(&self) -> Region {
+        let [across, down] = self.window_size;
+        let (mut width, mut height) = (across, down);
+        if let Some(document) = self.document.as_ref().filter(|_| self.status.keeps_shape) {
+            let aspect = document.loaded.written.settings.aspect();
+            width = ((f64::from(down) * aspect).round() as u32).clamp(1, across);
+            height = ((f64::from(across) / aspect).round() as u32).clamp(1, down);
+        }
+        Region { left: (across - width) / 2, top: (down - height) / 2, width, height }
+    }
+
+    /// Acts on `input` and lays out the controls.
+    pub fn frame(&mut self, context: &egui::Context, input: egui::RawInput) -> egui::FullOutput {
+        let area = self.picture_area();
+        if let Some(document) = &mut self.document {
+            document.resize([area.width, area.height]);
+        }
+        let in_points = |scale: f32| {
+            let point = |x: u32, y: u32| egui::pos2(x as f32, y as f32) / scale;
+            Rect::from_min_max(point(area.left, area.top), point(area.left + area.width, area.top + area.height))
+        };
+        let situation = Situation {
+            time: input.time.unwrap_or_default(),
+            picture_height: in_points(context.pixels_per_point()).height(),
+            is_typing: context.text_edit_focused(),
+            is_on_controls: &|at| context.layer_id_at(at).is_some_and(|layer| layer.order != Layer::Background),
+        };
+        let commands: Vec<_> = input.events.iter().filter_map(|event| self.gestures.take(event, &situation)).collect();
+        commands.into_iter().for_each(|command| self.obey(command, context.pixels_per_point()));
+        self.status.awaits_second_click = self.gestures.awaits_second_click(situation.time);
+        self.keep_moving();
+        self.update_worker();
+
+        let mut clicked = Vec::new();
+        let output = context.run_ui(input, |root| {
+            let picture = in_points(root.ctx().pixels_per_point());
+            clicked.extend(ui::show(root, &mut self.status, self.document.as_mut(), picture));
+            if self.moving_since.is_some() || !clicked.is_empty() {
+                root.ctx().request_repaint();
+            } else if self.status.awaits_second_click {
+                root.ctx().request_repaint_after_secs(0.1);
+            }
+        });
+        self.update_worker();
+        clicked.into_iter().for_each(|command| self.obey(command, output.pixels_per_point));
+        output
+    }
+
+    fn keep_moving(&mut self) {
+        let Some(document) = &mut self.document else { return };
+        let seconds = self.moving_since.map_or(1.0 / 60.0, |time| time.elapsed().as_secs_f64().min(LONGEST_STEP));
+        let flight = self.gestures.flight(seconds);
+        flight.into_iter().for_each(|motion| document.steer(motion));
+        self.moving_since = (document.advance(seconds) || flight.is_some()).then(Instant::now);
+    }
+
+    fn update_worker(&mut self) {
+        let Some(Document { scene, loaded, .. }) = &self.document else { return };
+        if self.ordered.as_ref().is_none_or(|ordered| needs_restart(ordered, scene)) {
+            self.job += 1;
+            self.status.samples = 0;
+            self.status.awaited_since.get_or_insert_with(Instant::now);
+        } else if self.ordered.as_ref().is_some_and(|ordered| ordered.settings.samples == scene.settings.samples) {
+            return;
+        }
+        self.ordered = Some(scene.clone());
+        let job = Job { number: self.job, scene: scene.clone(), base: loaded.packed.clone() };
+        self.worker.order(Order::Trace(Box::new(job)));
+    }
+
+    fn pick(&self, pointer: Pos2, pixels_per_point: f32) -> Option<Pick> {
+        let (area, at) = (self.picture_area(), pointer * pixels_per_point);
+        self.document
+            .as_ref()?
+            .pick(DVec2::new(at.x.into(), at.y.into()) - DVec2::new(area.left.into(), area.top.into()))
+    }
+
+    fn obey(&mut self, command: Command, pixels_per_point: f32) {
+        let pick = match command {
+            Command::Inspect(pointer) | Command::Focus(pointer) => self.pick(pointer, pixels_per_point),
+            _ => None,
+        };
+        match (command, &mut self.document) {
+            (Command::Quit, _) => self.wants_to_quit = true,
+            (Command::ToggleControls, _) => self.status.shows_controls ^= true,
+            (_, None) => {}
+            (Command::Move(motion), Some(document)) => document.steer(motion),
+            (Command::Inspect(_), Some(document)) => document.selection = pick,
+            (Command::Focus(_), Some(document)) => pick.into_iter().for_each(|pick| document.focus_on(pick.point)),
+            (Command::Dismiss, Some(document)) => (document.selection, self.status.load_error) = (None, None),
+            (Command::FrameAll, Some(document)) => document.frame_all(),
+            (Command::ResetView, Some(document)) => document.reset_view(),
+            (Command::SavePicture(extension), Some(document)) => {
+                let (input, settings) = (document.loaded.path.clone(), document.scene.settings.clone());
+                self.update_worker();
+                self.worker.order(Order::Save(PictureRequest { input, extension, settings }));
+            }
+            (Command::SaveShot, Some(document)) => {
+                let caveat = if document.has_changed_materials() { ", but not the changed materials" } else { "" };
+                let saved = shot::save(document);
+                self.status.announce(saved.map(|path| {
+                    let notice = format!("Saved the shot to {}{caveat}", path.display());
+                    // From now on a model's new scene file is the one on show, and the one to update.
+                    if path != document.loaded.path {
+                        self.loader.open(path.clone());
+                        document.loaded.path = path;
+                    }
+                    notice
+                }));
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The panel: how the render is going, and its settings.
+
+use egui::collapsing_header::CollapsingState;
+use egui::{Area, Context, Label, ProgressBar, Rect, RichText, ScrollArea, Ui};
+
+use super::{ACCENT, CARD_WIDTH, ROOM_FOR_TWO_CARDS, Status, card, choice, row, rows, slider};
+use crate::scene::Sky;
+use crate::viewer::document::Document;
+use crate::viewer::gestures::Command;
+use crate::{Integrator, ToneMap};
+
+/// `raylume info` gives them all.
+const LISTED_WARNINGS: usize = 20;
+
+pub(super) fn show(context: &Context, status: &mut Status, document: &mut Document, free: Rect) -> Option<Command> {
+    let mut command = None;
+    Area::new(egui::Id::unique("panel")).fixed_pos(free.min).constrain(false).show(context, |ui| {
+        card(context).show(ui, |ui| {
+            let has_room = free.width() > ROOM_FOR_TWO_CARDS;
+            let state = CollapsingState::load_with_default_open(context, ui.make_persistent_id("body"), has_room);
+            ui.set_max_size(egui::vec2(CARD_WIDTH, (free.height() - 16.0).max(0.0)));
+            let title = Label::new(RichText::new(&status.name).strong()).truncate();
+            state.show_header(ui, |ui| ui.add(title)).body_unindented(|ui| {
+                ScrollArea::vertical().show(ui, |ui| {
+                    ui.set_width(CARD_WIDTH);
+                    progress(ui, status, document);
+                    ui.separator();
+                    rows(ui, "settings", |ui| settings(ui, document));
+                    ui.separator();
+                    command = saving(ui, status, document);
+                    warnings(ui, &document.scene.warnings);
+                });
+            });
+        });
+    });
+    command
+}
+
+fn progress(ui: &mut Ui, status: &Status, document: &Document) {
+    let (samples, target) = (status.samples, document.scene.settings.samples);
+    let text = format!("{samples} / {target} samples");
+    ui.add(ProgressBar::new(samples as f32 / target as f32).corner_radius(3).text(text));
+    let [width, height] = status.traced_size;
+    let facts = [
+        ("Device", status.device.clone()),
+        ("Pixels", format!("{width} × {height}")),
+        ("Paths a second", format!("{:.2} million", status.paths_per_second / 1e6)),
+        ("Frame time", format!("{:.1} ms", status.frame_time.as_secs_f64() * 1e3)),
+    ];
+    rows(ui, "facts", |ui| {
+        for (label, fact) in facts {
+            row(ui, label, |ui| ui.add(Label::new(RichText::new(fact).strong()).truncate()));
+        }
+    });
+}
+
+fn settings(ui: &mut Ui, document: &mut Document) {
+    let settings = &mut document.scene.settings;
+    row(ui, "Samples", |ui| ui.add(slider(&mut settings.samples, 1..=65_536).logarithmic(true)));
+    choice(ui, "Integrator", Integrator::NAMES, &mut settings.integrator);
+    row(ui, "Bounces", |ui| ui.add(slider(&mut settings.max_bounces, 0..=32)));
+
+    // Centred on the file's value, which may be far from zero under physical lights.
+    let middle = document.original().settings.exposure.round().clamp(-92.0, 92.0);
+    let settings = &mut document.scene.settings;
+    row(ui, "Exposure", |ui| ui.add(slider(&mut settings.exposure, middle - 8.0..=middle + 8.0).max_decimals(2)));
+    choice(ui, "Tone map", ToneMap::NAMES, &mut settings.tonemap);
+
+    let (mut camera, size) = (document.scene.camera(), document.scene_size());
+    if let Some(height) = &mut camera.orthographic_height {
+        row(ui, "View height", |ui| ui.add(slider(height, size / 100.0..=size * 10.0).logarithmic(true)));
+    } else {
+        let widest = camera.focus() / 10.0;
+        row(ui, "Field of view", |ui| ui.add(slider(&mut camera.fov, 1.0..=150.0).max_decimals(1).suffix("°")));
+        row(ui, "Aperture", |ui| ui.add(slider(&mut camera.aperture, 0.0..=widest)))
+            .on_hover_text("The radius of the lens. Double-click on what should be sharp.");
+    }
+    document.set_camera(camera);
+
+    let environment = &mut document.scene.environment;
+    let can_turn = matches!(environment.sky, Sky::Image(_));
+    let rotation = slider(&mut environment.rotation, -180.0..=180.0).max_decimals(1).suffix("°");
+    row(ui, "Sky rotation", |ui| ui.add_enabled(can_turn, rotation))
+        .on_disabled_hover_text("Only an environment image looks different when turned.");
+}
+
+fn saving(ui: &mut Ui, status: &mut Status, document: &Document) -> Option<Command> {
+    let written = &document.loaded.written.settings;
+    ui.checkbox(&mut status.keeps_shape, format!("Keep the shape of {} × {}", written.width, written.height))
+        .on_hover_text(
+            "Shows just what `render` would. Otherwise saving the shot fits the file's width to the window.",
+        );
+    let buttons = [
+        ("Save PNG", Command::SavePicture("png"), "Writes a new file in the current folder."),
+        ("Save EXR", Command::SavePicture("exr"), "Writes linear radiance to a new file in the current folder."),
+        ("Save shot", Command::SaveShot, "Writes the camera and these settings to the scene file."),
+    ];
+    ui.columns(buttons.len(), |columns| {
+        let mut clicked = None;
+        for (ui, (label, command, help)) in columns.iter_mut().zip(buttons) {
+            if ui.vertical_centered_justified(|ui| ui.button(label)).inner.on_hover_text(help).clicked() {
+                clicked = Some(command);
+            }
+        }
+        clicked
+    })
+}
+
+fn warnings(ui: &mut Ui, warnings: &[String]) {
+    if !warnings.is_empty() {
+        ui.collapsing(RichText::new(format!("Warnings ({})", warnings.len())).color(ACCENT), |ui| {
+            warnings.iter().take(LISTED_WARNINGS).for_each(|warning| _ = ui.add(Label::new(warning).wrap()));
+        });
+    }
+}

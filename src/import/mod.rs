@@ -1,5 +1,6 @@
 //! Reads scene files and model files.
 
+mod gltf;
 mod model;
 mod options;
 mod ply;

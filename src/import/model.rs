@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{LoadOptions, Sources, ply};
+use super::{LoadOptions, Sources, gltf, ply};
 use crate::image_io::extension;
 use crate::scene::Shape;
 use crate::{Environment, Error, Light, MaterialId, Mesh, Object, Result, Scene, SceneBuilder};
@@ -14,7 +14,7 @@ use crate::{Environment, Error, Light, MaterialId, Mesh, Object, Result, Scene, 
 type Reader = fn(&Path, &LoadOptions, &Sources) -> Result<Model>;
 
 /// Every model format, by its extension.
-const READERS: &[(&str, Reader)] = &[("ply", ply::read)];
+const READERS: &[(&str, Reader)] = &[("gltf", gltf::read), ("glb", gltf::read), ("ply", ply::read)];
 const CREASE_DEGREES: f64 = 40.0;
 
 /// Where a mesh's shading normals come from.

@@ -11,6 +11,7 @@ mod normals;
 mod object;
 mod pbr;
 mod settings;
+mod tangents;
 mod texture;
 
 use std::sync::Arc;

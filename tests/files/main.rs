@@ -1,5 +1,6 @@
 //! Reading and writing files, through the public API. Nothing here renders.
 
+mod gltf;
 mod images;
 mod normals;
 mod ply;

@@ -1,16 +1,19 @@
 //! Every test that renders or runs the program, in one binary so that they share one adapter and link once.
 
 mod agreement;
+mod assets;
 mod commands;
 mod environment;
 mod field_faults;
 mod furnace;
+mod gltf;
 mod harness;
 mod lens;
 mod lights;
 mod limits;
 mod lobes;
 mod long_renders;
+mod models;
 mod optics;
 mod pbr;
 mod planted_faults;
@@ -35,13 +38,16 @@ use harness::Suite;
 fn main() -> ExitCode {
     let mut suite = Suite::new();
     agreement::register(&mut suite);
+    assets::register(&mut suite);
     commands::register(&mut suite);
     environment::register(&mut suite);
     field_faults::register(&mut suite);
     furnace::register(&mut suite);
+    gltf::register(&mut suite);
     lens::register(&mut suite);
     lights::register(&mut suite);
     long_renders::register(&mut suite);
+    models::register(&mut suite);
     optics::register(&mut suite);
     pbr::register(&mut suite);
     reference::register(&mut suite);

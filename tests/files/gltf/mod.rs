@@ -1,0 +1,1 @@
+//! glTF files that the tests write.

@@ -1,0 +1,5 @@
+//! How bare models and model files render.
+
+use crate::harness::Suite;
+
+pub fn register(_: &mut Suite) {}

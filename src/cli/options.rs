@@ -6,7 +6,7 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use raylume::{Device, DeviceInfo, DeviceKind, Environment, Error, Film, Filter, Integrator, Scene, Settings, ToneMap};
+use raylume::{Device, DeviceInfo, DeviceKind, Error, Film, Filter, Integrator, LoadOptions, Scene, Settings, ToneMap};
 
 use super::{BadUsage, console};
 
@@ -47,9 +47,35 @@ pub struct SceneOptions {
     /// Lights the scene with an equirectangular HDR or EXR map, in place of its own environment
     #[arg(long, value_name = "FILE")]
     environment: Option<PathBuf>,
+    /// Looks through one of a glTF model's cameras: its name, or its number from 0
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
+    /// Uses one of a glTF model's material variants
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    /// The axis that points up in a model file [default: y]
+    #[arg(long, value_name = "AXIS", value_parser = ["y", "z"], ignore_case = true)]
+    up: Option<String>,
+    /// Adds a floor under the scene, which catches its shadows
+    #[arg(long)]
+    floor: bool,
+    /// Leaves the background out and writes an alpha channel; a floor's shadow is kept
+    #[arg(long)]
+    transparent: bool,
 }
 
 impl SceneOptions {
+    /// The flags that act while the input is read. [`apply`](Self::apply) has the others.
+    pub fn load_options(&self) -> LoadOptions {
+        let mut options = LoadOptions::default();
+        options.camera.clone_from(&self.camera);
+        options.variant.clone_from(&self.variant);
+        options.z_up = self.up.as_ref().is_some_and(|axis| axis.eq_ignore_ascii_case("z"));
+        options.floor = self.floor;
+        options.environment.clone_from(&self.environment);
+        options
+    }
+
     /// Reads the scene and applies the flags.
     pub fn load(&self) -> Result<Scene> {
         self.load_with(|_| ())
@@ -57,7 +83,7 @@ impl SceneOptions {
 
     /// The same for a command with `defaults` of its own, which override the file and yield to the flags.
     pub fn load_with(&self, defaults: impl FnOnce(&mut Settings)) -> Result<Scene> {
-        let mut scene = raylume::load(&self.input)?;
+        let mut scene = raylume::load_with(&self.input, &self.load_options())?;
         self.apply(&mut scene, defaults)?;
         Ok(scene)
     }
@@ -65,9 +91,6 @@ impl SceneOptions {
     /// Prints the warnings of a scene that has just been read, and applies `defaults` and then the flags.
     pub fn apply(&self, scene: &mut Scene, defaults: impl FnOnce(&mut Settings)) -> raylume::Result<()> {
         scene.warnings().iter().for_each(console::warn);
-        if let Some(path) = &self.environment {
-            scene.set_environment(Environment::load(path)?)?;
-        }
         let mut settings = scene.settings().clone();
         defaults(&mut settings);
         if self.width.is_some() || self.height.is_some() {
@@ -81,6 +104,7 @@ impl SceneOptions {
         settings.filter = self.filter.unwrap_or(settings.filter);
         settings.exposure = self.exposure.unwrap_or(settings.exposure);
         settings.tonemap = self.tonemap.unwrap_or(settings.tonemap);
+        settings.transparent |= self.transparent;
         scene.set_settings(settings).map_err(|error| Error::Invalid(format!("an option is out of range: {error}")))
     }
 }

@@ -31,14 +31,21 @@ pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene>
 
 /// Like [`load_with`], and notes in `sources` what it read.
 pub(crate) fn load_from(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Scene> {
-    if extension(path) == "toml" {
-        scene_file::read(path, sources)
+    let mut scene = if extension(path) == "toml" {
+        scene_file::read(path, sources)?
     } else if Model::reader_for(path).is_some() {
-        Model::read(path, options, sources)?.into_scene().map_err(|error| Error::input(path, error))
+        Model::read(path, options, sources)?.into_scene().map_err(|error| Error::input(path, error))?
     } else {
         sources.open(path)?;
-        Err(Error::input(path, format!("an input is a scene file (.toml) or a model ({})", Model::extensions())))
+        return Err(Error::input(
+            path,
+            format!("an input is a scene file (.toml) or a model ({})", Model::extensions()),
+        ));
+    };
+    if let Some(map) = &options.environment {
+        scene.set_environment(sources.environment(map)?)?;
     }
+    Ok(scene)
 }
 
 /// The files that a load read or tried to read. A change to any of them may change the outcome, a failure too.

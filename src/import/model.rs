@@ -20,7 +20,7 @@ const CREASE_DEGREES: f64 = 40.0;
 /// Where a mesh's shading normals come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Shading {
-    /// The file's, or else smooth but for sharp edges.
+    /// The file's, or else smooth but for sharp edges, or none if the format says so.
     #[default]
     Creased,
     /// The file's, or else smooth across every edge.
@@ -30,10 +30,11 @@ pub(super) enum Shading {
 }
 
 impl Shading {
-    fn apply(self, mesh: Mesh) -> Mesh {
+    fn apply(self, mesh: Mesh, is_flat: bool) -> Mesh {
         match self {
             Self::Flat => Mesh { normals: Vec::new(), ..mesh },
             _ if !mesh.normals.is_empty() => mesh,
+            Self::Creased if is_flat => mesh,
             Self::Creased => mesh.smoothed(CREASE_DEGREES),
             Self::Smooth => mesh.smoothed(180.0),
         }
@@ -52,6 +53,8 @@ pub(super) struct Style {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Model {
     pub contents: SceneBuilder,
+    /// The format says that meshes without normals are flat.
+    pub is_flat: bool,
 }
 
 impl Model {
@@ -108,7 +111,7 @@ impl Model {
             if style.drop_colors {
                 mesh.colors = Vec::new();
             }
-            Arc::new(style.shading.apply(mesh))
+            Arc::new(style.shading.apply(mesh, self.is_flat))
         };
         let meshes: Vec<_> = meshes.into_par_iter().map(restyle).collect();
         for (slot, index) in slots {

@@ -119,7 +119,8 @@ fn every_slot_multiplies_its_value_by_its_channel(device: &Device) {
         ));
         picture(scene.camera(camera([0.0, 0.0, 4.0], DVec3::ZERO, 30.0)), device)
     };
-    let cases: [(Slot, &dyn Fn(&mut Pbr)); 11] = [
+    type Change<'a> = &'a dyn Fn(&mut Pbr);
+    let cases: [(Slot, Change); 11] = [
         (Slot::BaseColor, &|m| (m.base_color, m.alpha) = (color, alpha)),
         (Slot::SpecularColor, &|m| m.specular_color = color),
         (Slot::SheenColor, &|m| m.sheen_color = color),

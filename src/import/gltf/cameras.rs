@@ -1,0 +1,59 @@
+//! Chooses one of a model's cameras, and aims it.
+
+use glam::{DAffine3, DVec3};
+
+use super::hierarchy::Hierarchy;
+use super::json::Root;
+use super::{Outcome, at, choose};
+use crate::math::Bounds;
+use crate::{Camera, Object};
+
+/// How many objects are measured to find the middle of a model.
+const SAMPLED_OBJECTS: usize = 64;
+
+pub struct Viewpoint {
+    pub node: usize,
+    /// At the origin, looking along -Z.
+    lens: Camera,
+}
+
+impl Viewpoint {
+    /// The camera that is `wanted`, or else the first. They are counted in the order of the file's list.
+    pub fn choose(root: &Root, hierarchy: &Hierarchy, wanted: Option<&str>) -> Outcome<Option<Self>> {
+        let mut placed = Vec::new();
+        for (node, json) in root.nodes.iter().enumerate().filter(|&(node, _)| hierarchy.in_scene[node]) {
+            if let Some(index) = json.camera {
+                placed.push((index, node, index.of("cameras", &root.cameras).map_err(at("nodes", node))?));
+            }
+        }
+        placed.sort_by_key(|&(index, node, _)| (index, node));
+        let names = placed.iter().map(|&(_, node, camera)| {
+            [&root.nodes[node].name, &camera.name].into_iter().filter_map(Option::as_deref).collect()
+        });
+        let number = wanted.map_or(Ok(0), |wanted| choose("camera", wanted, &names.collect::<Vec<_>>()))?;
+        let Some(&(index, node, camera)) = placed.get(number) else { return Ok(None) };
+        let mut lens = Camera::new(DVec3::ZERO, DVec3::NEG_Z);
+        match (&camera.perspective, &camera.orthographic) {
+            (Some(perspective), _) => lens.fov = perspective.yfov.to_degrees(),
+            (_, Some(orthographic)) => lens.orthographic_height = Some(2.0 * orthographic.ymag.abs()),
+            _ => return Err(format!("cameras[{index}] is neither perspective nor orthographic")),
+        }
+        lens.check().map_err(|flaw| flaw.within(format_args!("cameras[{index}]")).to_string())?;
+        Ok(Some(Self { node, lens }))
+    }
+
+    /// The camera under its node's `transform`. It looks at the depth of `objects`, to focus and orbit there.
+    pub fn camera(&self, transform: &DAffine3, objects: &[Object]) -> Outcome<Camera> {
+        let (position, forward) = (transform.translation, -transform.matrix3.z_axis.normalize_or_zero());
+        let sampled = objects.iter().step_by(1 + objects.len() / SAMPLED_OBJECTS);
+        let depth = sampled
+            .filter_map(Object::bounds)
+            .reduce(Bounds::union)
+            .map_or(0.0, |bounds| (bounds.center() - position).dot(forward).max(bounds.size().length() / 10.0));
+        let look_at = position + forward * if depth > 0.0 { depth } else { 1.0 };
+        let up = transform.matrix3.y_axis.normalize_or_zero();
+        let camera = Camera { position, look_at, up, ..self.lens.clone() };
+        camera.check().map_err(|flaw| flaw.within(format_args!("the camera of nodes[{}]", self.node)).to_string())?;
+        Ok(camera)
+    }
+}

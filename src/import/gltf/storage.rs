@@ -1,0 +1,157 @@
+//! The bytes behind URIs, buffers and buffer views. Each is fetched or decompressed on its first use.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, general_purpose};
+use meshoptimizer_rs::codec::{self, Filter, Mode};
+use meshoptimizer_rs::{Limits, Workspace};
+use percent_encoding::percent_decode_str;
+
+use super::budget::Budget;
+use super::json::{Meshopt, Root, Whole};
+use super::{Outcome, Sources, at};
+use crate::{Error, Result};
+
+/// What a GLB header can describe.
+const LARGEST_FILE: u64 = 1 << 32;
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    general_purpose::PAD.with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+pub fn read_file(path: &Path, sources: &Sources) -> Result<Vec<u8>> {
+    let (file, size) = sources.open(path)?;
+    if size > LARGEST_FILE {
+        return Err(Error::input(path, format!("it has {size} bytes, and the limit is {LARGEST_FILE}")));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(size).read_to_end(&mut bytes).map_err(|error| Error::input(path, error))?;
+    Ok(bytes)
+}
+
+/// Where a URI leads.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Location<'a> {
+    /// What follows `data:`.
+    Inline(&'a str),
+    File(PathBuf),
+    Remote(&'a str),
+}
+
+impl<'a> Location<'a> {
+    pub fn of(uri: &'a str, folder: &Path) -> Self {
+        // One letter before a colon is a Windows drive.
+        let is_scheme = |word: &str| word.len() > 1 && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '+');
+        match uri.split_once(':') {
+            Some((scheme, data)) if scheme.eq_ignore_ascii_case("data") => Self::Inline(data),
+            Some((scheme, _)) if is_scheme(scheme) => Self::Remote(uri),
+            _ => match percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/") {
+                share if share.starts_with("//") => Self::Remote(uri),
+                name => Self::File(folder.join(name)),
+            },
+        }
+    }
+}
+
+type Lazy = OnceLock<Outcome<Vec<u8>>>;
+
+pub struct Storage<'a> {
+    pub root: &'a Root,
+    pub folder: &'a Path,
+    pub sources: &'a Sources,
+    pub budget: Budget,
+    binary: Option<&'a [u8]>,
+    buffers: Vec<Lazy>,
+    decompressed: Vec<Lazy>,
+}
+
+impl<'a> Storage<'a> {
+    /// For the model at `path`, which has `size` bytes.
+    pub fn new(root: &'a Root, binary: Option<&'a [u8]>, path: &'a Path, size: usize, sources: &'a Sources) -> Self {
+        let folder = path.parent().unwrap_or(path);
+        let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
+        let files = uris.flatten().filter_map(|uri| match Location::of(uri, folder) {
+            Location::File(path) => path.canonicalize().ok(),
+            _ => None,
+        });
+        let sizes = files.collect::<HashSet<_>>().into_iter().filter_map(|path| Some(path.metadata().ok()?.len()));
+        let budget = Budget::for_input(sizes.filter(|&size| size <= LARGEST_FILE).sum::<u64>() + size as u64);
+        let buffers = root.buffers.iter().map(|_| OnceLock::new()).collect();
+        let decompressed = root.buffer_views.iter().map(|_| OnceLock::new()).collect();
+        Self { root, folder, sources, budget, binary, buffers, decompressed }
+    }
+
+    pub fn fetch(&self, location: &Location) -> Outcome<Vec<u8>> {
+        match location {
+            Location::Inline(data) => {
+                let (kind, text) = data.split_once(',').ok_or("its data URI has no comma")?;
+                let text = Cow::from(percent_decode_str(text));
+                if !kind.ends_with(";base64") {
+                    return Ok(text.into_owned());
+                }
+                BASE64.decode(text).map_err(|error| format!("its data URI is not base64: {error}"))
+            }
+            Location::File(path) => {
+                let bytes = read_file(path, self.sources).map_err(|error| error.to_string())?;
+                self.budget.spend(bytes.len(), 1).map(|()| bytes)
+            }
+            Location::Remote(uri) => Err(format!("{uri:.200} is not a local path, and nothing is fetched")),
+        }
+    }
+
+    /// A buffer view's bytes, decompressed.
+    pub fn view(&self, index: Whole) -> Outcome<&[u8]> {
+        let view = index.of("bufferViews", &self.root.buffer_views)?;
+        let bytes = match &view.extensions.meshopt {
+            Some(meshopt) => {
+                self.decompressed[index.0].get_or_init(|| self.decompress(meshopt)).as_deref().map_err(String::clone)
+            }
+            None => self.range(view.buffer, view.byte_offset, view.byte_length),
+        };
+        bytes.map_err(at("bufferViews", index))
+    }
+
+    fn range(&self, index: Whole, start: Whole, length: Whole) -> Outcome<&[u8]> {
+        let buffer = index.of("buffers", &self.root.buffers)?;
+        let bytes = match (&buffer.uri, self.binary) {
+            (Some(uri), _) => {
+                let fetched = self.buffers[index.0].get_or_init(|| self.fetch(&Location::of(uri, self.folder)));
+                fetched.as_deref().map_err(|why| format!("buffers[{index}]: {why}"))?
+            }
+            (None, Some(binary)) if index.0 == 0 => binary,
+            (None, _) => return Err(format!("buffers[{index}] has no URI, and is not a GLB file's binary chunk")),
+        };
+        if bytes.len() < buffer.byte_length.0 {
+            let name = buffer.uri.as_deref().filter(|uri| !uri.starts_with("data:")).unwrap_or("it");
+            let (found, length) = (bytes.len(), buffer.byte_length);
+            return Err(format!("buffers[{index}]: {name} is cut short at {found} of {length} bytes"));
+        }
+        let range = bytes.get(start.0..).and_then(|rest| rest.get(..length.0));
+        range.ok_or_else(|| format!("{length} bytes from {start} run past the {} of buffers[{index}]", bytes.len()))
+    }
+
+    fn decompress(&self, meshopt: &Meshopt) -> Outcome<Vec<u8>> {
+        let source = self.range(meshopt.buffer, meshopt.byte_offset, meshopt.byte_length)?;
+        let (count, stride) = (meshopt.count.0, meshopt.byte_stride.0);
+        self.budget.spend(count, stride)?;
+        let mode = Mode::parse(&meshopt.mode).map_err(|_| format!("{:?} is not a meshopt mode", meshopt.mode))?;
+        let name = meshopt.filter.as_deref().unwrap_or("NONE");
+        let is_color = name == "COLOR";
+        let filter = if is_color { Ok(Filter::None) } else { Filter::parse(name) };
+        let filter = filter.map_err(|_| format!("{name:?} is not a meshopt filter"))?;
+        let mut workspace = Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX });
+        let mut decode = || {
+            let mut bytes = codec::BufferView::new(mode, filter, count, stride)?.decode(source, &mut workspace)?;
+            if is_color {
+                codec::decode_filter_color(&mut bytes, count, stride, &mut workspace)?;
+            }
+            Ok(bytes)
+        };
+        decode().map_err(|error: meshoptimizer_rs::Error| format!("its meshopt data is corrupt: {error}"))
+    }
+}

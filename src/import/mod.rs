@@ -6,6 +6,7 @@ mod options;
 mod ply;
 mod polygon;
 mod scene_file;
+mod studio;
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -16,10 +17,12 @@ use crate::image_io::{extension, open_input};
 use crate::{Environment, Error, Result, Scene};
 use model::Model;
 pub use options::LoadOptions;
+pub(crate) use studio::studio;
 
-/// Reads a scene file (`.toml`) or a model (`.ply`), by the extension in any letter case.
+/// Reads a scene file (`.toml`) or a model (glTF, OBJ, PLY, STL), by the extension in any letter case.
 ///
-/// A bare model gets a camera that frames it, and daylight. Every failure is an [`Error::Input`].
+/// A bare model gets a camera that frames it, and a studio's light, unless it brings its own.
+/// Every failure is an [`Error::Input`].
 pub fn load(path: impl AsRef<Path>) -> Result<Scene> {
     load_with(path, &LoadOptions::default())
 }
@@ -32,9 +35,9 @@ pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene>
 /// Like [`load_with`], and notes in `sources` what it read.
 pub(crate) fn load_from(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Scene> {
     let mut scene = if extension(path) == "toml" {
-        scene_file::read(path, sources)?
+        scene_file::read(path, options, sources)?
     } else if Model::reader_for(path).is_some() {
-        Model::read(path, options, sources)?.into_scene().map_err(|error| Error::input(path, error))?
+        Model::read(path, options, sources)?.into_scene(options).map_err(|error| Error::input(path, error))?
     } else {
         sources.open(path)?;
         return Err(Error::input(

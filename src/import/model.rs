@@ -4,18 +4,22 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 
-use super::{LoadOptions, Sources, gltf, ply};
+use super::{LoadOptions, Sources, gltf, ply, studio};
 use crate::image_io::extension;
-use crate::scene::Shape;
-use crate::{Environment, Error, Light, MaterialId, Mesh, Object, Result, Scene, SceneBuilder};
+use crate::scene::{LightKind, Shape};
+use crate::{Camera, Error, Light, MaterialId, Mesh, Object, Result, Scene, SceneBuilder};
 
 type Reader = fn(&Path, &LoadOptions, &Sources) -> Result<Model>;
 
 /// Every model format, by its extension.
 const READERS: &[(&str, Reader)] = &[("gltf", gltf::read), ("glb", gltf::read), ("ply", ply::read)];
-const CREASE_DEGREES: f64 = 40.0;
+pub(super) const CREASE_DEGREES: f64 = 40.0;
+/// Turns +Z to +Y, exactly.
+pub(super) const Z_UP: DAffine3 =
+    DAffine3 { matrix3: DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y), translation: DVec3::ZERO };
 
 /// Where a mesh's shading normals come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,21 +73,54 @@ impl Model {
 
     pub fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Self> {
         let unknown = || Error::input(path, format!("the name of a model must end in {}", Self::extensions()));
-        let mut model = Self::reader_for(path).ok_or_else(unknown)?(path, options, sources)?;
+        let reader = Self::reader_for(path).ok_or_else(unknown)?;
+        let choices = [("camera", &options.camera), ("variant", &options.variant)];
+        if let Some((what, Some(name))) = choices.into_iter().find(|(_, name)| name.is_some())
+            && !matches!(extension(path).as_str(), "gltf" | "glb")
+        {
+            return Err(Error::input(path, format!("it has no {what} {name:?}: only glTF files have {what}s")));
+        }
+        let mut model = reader(path, options, sources)?;
         for warning in &mut model.contents.warnings {
             *warning = format!("{}: {warning}", path.display());
         }
         Ok(model)
     }
 
-    /// The model alone, in daylight unless it has lights of its own.
-    pub fn into_scene(self) -> Result<Scene> {
-        let mut builder = self.styled(Style::default()).contents;
-        if builder.lights.is_empty() {
-            builder.environment(Environment::gradient([0.16, 0.15, 0.14], [0.5, 0.58, 0.72]));
-            builder.light(Light::sun([0.55, -0.75, -0.6], 12.0, [2.3, 2.15, 1.9]));
+    /// The model alone, in the studio unless it has lights of its own.
+    pub fn into_scene(mut self, options: &LoadOptions) -> Result<Scene> {
+        if options.z_up {
+            self.stand_upright();
         }
-        builder.build()
+        let mut builder = self.styled(Style::default()).contents;
+        builder.has_floor = options.floor;
+        // A reader asks for it when the model's lamps are meshes.
+        builder.auto_exposure |= !builder.lights.is_empty();
+        if !builder.auto_exposure {
+            builder.environment(studio());
+        }
+        Ok(Scene { is_turned_upright: options.z_up, ..builder.build()? })
+    }
+
+    fn stand_upright(&mut self) {
+        self.contents.lights = self.lights_under(Z_UP).collect();
+        self.contents.objects.iter_mut().for_each(|object| object.transform = Z_UP * object.transform);
+        if let Some(Camera { position, look_at, up, .. }) = &mut self.contents.camera {
+            [position, look_at, up].into_iter().for_each(|vector| *vector = Z_UP.matrix3 * *vector);
+        }
+    }
+
+    /// The lights, moved and turned by `transform`. As in glTF, scaling changes neither strength nor range.
+    pub fn lights_under(&self, transform: DAffine3) -> impl Iterator<Item = Light> {
+        self.contents.lights.iter().cloned().map(move |mut light| {
+            if let LightKind::Point { position } | LightKind::Spot { position, .. } = &mut light.kind {
+                *position = transform.transform_point3(*position);
+            }
+            if let LightKind::Spot { direction, .. } | LightKind::Sun { direction, .. } = &mut light.kind {
+                *direction = transform.transform_vector3(*direction);
+            }
+            light
+        })
     }
 
     pub fn has_vertex_colors(&self) -> bool {

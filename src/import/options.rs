@@ -17,3 +17,15 @@ pub struct LoadOptions {
     /// An HDR or EXR map that takes the place of the scene's environment, or of a bare model's studio.
     pub environment: Option<PathBuf>,
 }
+
+impl LoadOptions {
+    /// The first choice made that a scene file makes for itself, and what it has for that.
+    pub(super) fn for_models_only(&self) -> Option<(&'static str, &'static str)> {
+        let choices = [
+            (self.camera.is_some(), ("--camera", "`[camera]`")),
+            (self.variant.is_some(), ("--variant", "`variant` on a mesh")),
+            (self.z_up, ("--up z", "`up = \"z\"` on a mesh")),
+        ];
+        choices.into_iter().find_map(|(is_made, names)| is_made.then_some(names))
+    }
+}

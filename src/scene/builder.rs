@@ -3,11 +3,17 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use glam::DVec3;
 use rayon::prelude::*;
 
+use super::outline::outline;
 use super::{Camera, Environment, Light, Material, MaterialId, Object, Scene, Settings, Shape};
 use crate::math::Bounds;
 use crate::{Error, Result};
+
+const FLOOR_REFLECTANCE: f32 = 0.5;
+/// A share of the scene's size, which keeps the floor from coinciding with a flat underside.
+const FLOOR_GAP: f64 = 1e-4;
 
 /// Assembles a [`Scene`]. Nothing is checked until [`build`](Self::build).
 ///
@@ -31,6 +37,8 @@ pub struct SceneBuilder {
     pub(crate) lights: Vec<Light>,
     pub(crate) warnings: Vec<String>,
     pub(crate) auto_exposure: bool,
+    /// Whether to lay a floor under the objects.
+    pub(crate) has_floor: bool,
 }
 
 impl Default for SceneBuilder {
@@ -51,6 +59,7 @@ impl SceneBuilder {
             lights: Vec::new(),
             warnings: Vec::new(),
             auto_exposure: false,
+            has_floor: false,
         }
     }
 
@@ -90,10 +99,19 @@ impl SceneBuilder {
     }
 
     /// Checks every value and returns the scene, or an error that names the first one out of range.
-    pub fn build(self) -> Result<Scene> {
+    pub fn build(mut self) -> Result<Scene> {
         self.check()?;
+        let boxes: Vec<_> = self.objects.par_iter().map(Object::bounds).collect();
+        let bounds = boxes.iter().flatten().copied().reduce(Bounds::union);
+        let to_frame = bounds.filter(|_| self.camera.is_none());
+        let outline = to_frame.map_or_else(Vec::new, |whole| outline(&self.objects, &boxes, whole)).into();
+        if self.has_floor {
+            self.add_floor(bounds);
+        }
         Ok(Scene {
-            bounds: self.objects.par_iter().filter_map(Object::bounds).reduce_with(Bounds::union),
+            bounds,
+            outline,
+            is_turned_upright: false,
             settings: self.settings,
             camera: self.camera,
             environment: self.environment,
@@ -103,6 +121,12 @@ impl SceneBuilder {
             warnings: self.warnings,
             auto_exposure: self.auto_exposure,
         })
+    }
+
+    fn add_floor(&mut self, bounds: Option<Bounds>) {
+        let under = |bounds: Bounds| bounds.center().with_y(bounds.min.y - FLOOR_GAP * bounds.size().length());
+        let material = self.material(Material::diffuse([FLOOR_REFLECTANCE; 3]).shadow_catcher().name("floor"));
+        self.add(Object::plane(bounds.map_or(DVec3::ZERO, under), DVec3::Y).material(material).name("floor"));
     }
 
     fn check(&self) -> Result<()> {

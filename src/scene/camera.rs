@@ -1,15 +1,18 @@
 //! The thin-lens camera.
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 use super::check::{self, Checked, require};
+use super::outline::corners;
 use crate::math::Bounds;
 
 const DEFAULT_FOV: f64 = 40.0;
+/// A longer lens distorts a model less, and keeps a floor's horizon above the picture.
+const FRAMING_FOV: f64 = 30.0;
 /// From the scene towards a camera that frames it: in front, to the right and above.
 const THREE_QUARTER_VIEW: DVec3 = DVec3::new(0.55, 0.4, 1.0);
 /// The share of the picture's width or height that a framed scene fills.
-const FRAMED_SHARE: f64 = 0.9;
+const FRAMED_SHARE: f64 = 0.85;
 
 /// A thin-lens camera. Start from [`Camera::new`] and set fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,30 +49,41 @@ impl Camera {
         }
     }
 
-    /// A three-quarter view of the whole of `bounds`.
-    pub(crate) fn framing(bounds: Option<Bounds>, aspect: f64) -> Self {
+    /// The direction and lens for a scene without a camera.
+    pub(super) fn default_view(bounds: Option<Bounds>) -> Self {
         match bounds {
-            Some(bounds) => Self::new(THREE_QUARTER_VIEW, DVec3::ZERO).moved_to_frame(bounds, aspect),
+            Some(_) => Self { fov: FRAMING_FOV, ..Self::new(THREE_QUARTER_VIEW, DVec3::ZERO) },
             None => Self::new([0.0, 1.0, 4.0], [0.0, 1.0, 0.0]),
         }
     }
 
     /// The same view direction and lens, from where `bounds` just fits the picture.
     pub(crate) fn moved_to_frame(&self, bounds: Bounds, aspect: f64) -> Self {
+        self.moved_to_fit(&corners(bounds), bounds.center(), aspect)
+    }
+
+    /// The same for `points`, which come out in the middle of the picture. It focuses as far off as `center`.
+    pub(super) fn moved_to_fit(&self, points: &[DVec3], center: DVec3, aspect: f64) -> Self {
         let axes = self.axes();
-        let tangent = (self.fov.to_radians() / 2.0).tan() * FRAMED_SHARE;
-        let distance_to_fit = |corner: u32| {
-            let signs = DVec3::from_array([1, 2, 4].map(|bit| if corner & bit == 0 { -0.5 } else { 0.5 }));
-            let seen = axes.transpose() * (signs * bounds.size());
-            seen.z + (seen.x.abs() / aspect).max(seen.y.abs()) / tangent
+        let shares = DVec2::new(aspect, 1.0) * FRAMED_SHARE;
+        let slopes = shares * (self.fov.to_radians() / 2.0).tan();
+        // Where the four sides of a view with these slopes, pushed against the points, cut the plane of `center`.
+        let window = |slopes: DVec2| {
+            let seen = points.iter().map(|&point| axes.transpose() * (point - center));
+            let (low, high) = seen.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), seen| {
+                (low.min(seen.truncate() - slopes * seen.z), high.max(seen.truncate() + slopes * seen.z))
+            });
+            ((low + high) / 2.0, (high - low) / 2.0)
         };
-        let distance = (0..8).map(distance_to_fit).fold(0.0, f64::max);
-        let look_at = bounds.center();
+        let (middle, half_size) = window(slopes);
+        let distance = (half_size / slopes).max_element();
+        let (flat_middle, flat_half_size) = window(DVec2::ZERO);
+        let height = 2.0 * (flat_half_size / shares).max_element();
+        let orthographic_height = self.orthographic_height.map(|old| if height > 0.0 { height } else { old });
+
+        let middle = if orthographic_height.is_some() { flat_middle } else { middle };
+        let look_at = center + axes * middle.extend(0.0);
         let distance = if look_at + axes.z_axis * distance == look_at { look_at.length().max(1.0) } else { distance };
-        let seen = axes.transpose().abs() * bounds.size();
-        let height_to_fit = (seen.x / aspect).max(seen.y) / FRAMED_SHARE;
-        let orthographic_height =
-            self.orthographic_height.map(|old| if height_to_fit > 0.0 { height_to_fit } else { old });
         let position = look_at + axes.z_axis * distance;
         Self { position, look_at, focus_distance: None, orthographic_height, ..self.clone() }
     }

@@ -9,6 +9,7 @@ mod material;
 mod mesh;
 mod normals;
 mod object;
+mod outline;
 mod pbr;
 mod settings;
 mod tangents;
@@ -16,6 +17,7 @@ mod texture;
 
 use std::sync::Arc;
 
+use glam::DVec3;
 use rayon::prelude::*;
 
 pub use builder::SceneBuilder;
@@ -50,6 +52,10 @@ pub struct Scene {
     pub(crate) objects: Arc<Vec<Object>>,
     pub(crate) lights: Arc<Vec<Light>>,
     pub(crate) bounds: Option<Bounds>,
+    /// Points that enclose the objects more closely than `bounds`. Empty if the scene came with a camera.
+    pub(crate) outline: Arc<[DVec3]>,
+    /// Whether this is a bare model whose +Z has become +Y.
+    pub(crate) is_turned_upright: bool,
     pub(crate) warnings: Vec<String>,
     /// Whether the picture's brightness is metered, before `exposure` is added to it.
     pub(crate) auto_exposure: bool,
@@ -70,7 +76,16 @@ impl Scene {
 
     /// The scene's camera, or one that frames the scene if it was given none.
     pub fn camera(&self) -> Camera {
-        self.camera.clone().unwrap_or_else(|| Camera::framing(self.bounds, self.settings.aspect()))
+        self.camera.clone().unwrap_or_else(|| self.framed_by(Camera::default_view(self.bounds)))
+    }
+
+    /// The view direction and lens of `camera`, from where the scene just fits the picture.
+    pub(crate) fn framed_by(&self, camera: Camera) -> Camera {
+        match self.bounds {
+            Some(bounds) if self.outline.is_empty() => camera.moved_to_frame(bounds, self.settings.aspect()),
+            Some(bounds) => camera.moved_to_fit(&self.outline, bounds.center(), self.settings.aspect()),
+            None => camera,
+        }
     }
 
     /// Replaces the camera, unless it is degenerate.
@@ -88,8 +103,12 @@ impl Scene {
     }
 
     /// The tightest box around everything but planes, or `None` if there is nothing else.
+    ///
+    /// It is in the axes of the file, also where [`LoadOptions::z_up`](crate::LoadOptions::z_up) has turned a model.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.bounds
+        let Bounds { min, max } = self.bounds?;
+        let turned_back = [min, max].map(|corner| DVec3::new(corner.x, 0.0 - corner.z, corner.y));
+        if self.is_turned_upright { Bounds::around(turned_back) } else { self.bounds }
     }
 
     /// The triangles of all meshes, each use of a mesh counted.

@@ -1,26 +1,33 @@
 //! The TOML scene file, as `docs/scene-file.md` describes it.
 
+mod materials;
 mod objects;
 mod parts;
+mod pbr;
 mod problem;
 mod table;
+mod textures;
 
 use std::io;
 use std::path::Path;
 
 use toml::de::DeTable;
 
-use super::Sources;
+use super::{LoadOptions, Sources};
 use crate::{Environment, Error, Result, Scene, SceneBuilder};
 use objects::Objects;
 use problem::{Parsed, Problem};
 use table::{Table, Value};
+use textures::Textures;
 
 const VERSION: u32 = 1;
 const LARGEST_MIB: u64 = 128;
 
-pub(super) fn read(path: &Path, sources: &Sources) -> Result<Scene> {
+pub(super) fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Scene> {
     let (file, size) = sources.open(path)?;
+    if let Some((option, key)) = options.for_models_only() {
+        return Err(Error::input(path, format!("{option} is for a model given alone; a scene file has {key} instead")));
+    }
     if size > LARGEST_MIB << 20 {
         return Err(Error::input(path, format!("a scene file may have {LARGEST_MIB} MiB, and this has {size} bytes")));
     }
@@ -31,31 +38,39 @@ pub(super) fn read(path: &Path, sources: &Sources) -> Result<Scene> {
     let document =
         DeTable::parse(source).map_err(|error| show(Problem::at(error.span().unwrap_or_default(), error.message())))?;
     let root = Table::root(&document);
-    let builder = assemble(&root, path.parent().unwrap_or(Path::new("")), sources).map_err(show)?;
+    let mut builder = assemble(&root, path, sources).map_err(show)?;
+    builder.has_floor |= options.floor;
     let mut scene = builder.build().map_err(|error| Error::input(path, error))?;
     if root.values().is_empty() {
         scene.warnings.push(format!("{}: the file describes nothing, so the picture is black", path.display()));
     }
     // The camera comes last, since its defaults depend on what there is to see.
     if let Some(table) = root.optional("camera").map_err(show)? {
-        scene.camera = Some(parts::camera(&table, scene.bounds, scene.settings.aspect()).map_err(show)?);
+        scene.camera = Some(parts::camera(&table, &scene).map_err(show)?);
     }
     Ok(scene)
 }
 
-fn assemble(root: &Table, folder: &Path, sources: &Sources) -> Parsed<SceneBuilder> {
+fn assemble(root: &Table, path: &Path, sources: &Sources) -> Parsed<SceneBuilder> {
     // A newer file may well have unknown keys, and its version is the better thing to complain of.
     root.value("version").map_or(Ok(()), check_version)?;
     root.allow_only(&[&["version", "render", "camera", "environment", "materials", "objects", "lights"]])?;
 
+    let folder = path.parent().unwrap_or(Path::new(""));
     let mut builder = SceneBuilder::new();
+    let mut textures = Textures::new(folder, sources);
     let mut objects = Objects::default();
     if let Some(table) = root.optional("render")? {
         *builder.settings() = parts::settings(&table)?;
+        builder.has_floor = table.or("floor", false)?;
+        builder.auto_exposure = table.or("auto_exposure", false)?;
     }
     for value in root.optional::<Table>("materials")?.iter().flat_map(Table::values) {
         let table = value.read().map_err(|problem| problem.help("begin each material with `[materials.NAME]`"))?;
-        objects.define_material(value.key, builder.material(parts::material(&table)?.name(value.key)));
+        objects.define_material(value.key, builder.material(materials::read(&table, &mut textures)?.name(value.key)));
+    }
+    for image in textures.missing {
+        builder.warnings.push(format!("{}: the texture {} is missing", path.display(), image.display()));
     }
     for table in tables(root, "objects")? {
         objects.read(&table?, folder)?;

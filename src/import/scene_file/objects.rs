@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use glam::DAffine3;
 use rayon::prelude::*;
 
 use super::parts;
 use super::problem::{Parsed, Problem};
 use super::table::{Table, Value};
-use crate::import::Sources;
-use crate::import::model::{Model, Shading, Style};
+use crate::import::model::{Model, Shading, Style, Z_UP};
+use crate::import::{LoadOptions, Sources};
 use crate::{MaterialId, Object, SceneBuilder};
 
 const SHADINGS: &[(&str, Shading)] = &[("smooth", Shading::Smooth), ("flat", Shading::Flat)];
+const UP_AXES: &[(&str, DAffine3)] = &[("y", DAffine3::IDENTITY), ("z", Z_UP)];
 
 /// The objects as the file lists them. No model is read until they have all been checked.
 #[derive(Default)]
@@ -21,8 +23,8 @@ pub(super) struct Objects<'a> {
     materials: BTreeMap<&'a str, MaterialId>,
     entries: Vec<Entry>,
     files: Vec<ModelFile>,
-    /// Indices into `files`, by canonical path.
-    file_indices: HashMap<PathBuf, usize>,
+    /// Indices into `files`, by canonical path and variant.
+    file_indices: HashMap<(PathBuf, Option<String>), usize>,
 }
 
 struct Entry {
@@ -30,10 +32,12 @@ struct Entry {
     material: Option<MaterialId>,
     /// The index of a model file, and of one of its styles.
     model: Option<(usize, usize)>,
+    brings_lights: bool,
 }
 
 struct ModelFile {
     path: PathBuf,
+    variant: Option<String>,
     /// Where it is first named.
     span: Range<usize>,
     styles: Vec<Style>,
@@ -45,12 +49,14 @@ impl<'a> Objects<'a> {
     }
 
     pub fn read(&mut self, table: &Table, folder: &Path) -> Parsed<()> {
-        let object = parts::object(table)?;
+        let mut object = parts::object(table)?;
+        object.transform *= table.choice_or("up", UP_AXES, DAffine3::IDENTITY)?;
         let material = table.value("material").map(|name| self.material(name)).transpose()?;
         let shading = table.choice_or("shading", SHADINGS, Shading::default())?;
         let style = Style { shading, drop_colors: material.is_some() };
-        let model = table.value("file").map(|name| self.request(name, folder, style)).transpose()?;
-        self.entries.push(Entry { object, material, model });
+        let variant = table.optional::<&str>("variant")?.map(str::to_owned);
+        let model = table.value("file").map(|name| self.request(name, folder, variant, style)).transpose()?;
+        self.entries.push(Entry { object, material, model, brings_lights: table.or("lights", false)? });
         Ok(())
     }
 
@@ -60,9 +66,12 @@ impl<'a> Objects<'a> {
         let outcomes: Vec<_> = self.files.par_iter().map(|file| file.read(sources)).collect();
         let models = outcomes.into_iter().collect::<Parsed<Vec<_>>>()?;
         let own_materials: Vec<_> = models.iter().map(|styled| styled[0].register(builder)).collect();
-        for Entry { object, material, model } in self.entries {
+        for Entry { object, material, model, brings_lights } in self.entries {
             if let Some((file, style)) = model {
                 models[file][style].place(builder, &object, |own| material.unwrap_or(own_materials[file][own.index()]));
+                if brings_lights {
+                    builder.lights.extend(models[file][style].lights_under(object.transform));
+                }
             } else {
                 builder.add(object.material(material.unwrap_or_default()));
             }
@@ -79,11 +88,11 @@ impl<'a> Objects<'a> {
         })
     }
 
-    fn request(&mut self, name: Value, folder: &Path, style: Style) -> Parsed<(usize, usize)> {
+    fn request(&mut self, name: Value, folder: &Path, variant: Option<String>, style: Style) -> Parsed<(usize, usize)> {
         let path = folder.join(name.read::<&str>()?);
-        let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let identity = (path.canonicalize().unwrap_or_else(|_| path.clone()), variant.clone());
         let file = *self.file_indices.entry(identity).or_insert_with(|| {
-            self.files.push(ModelFile { path, span: name.span(), styles: Vec::new() });
+            self.files.push(ModelFile { path, variant, span: name.span(), styles: Vec::new() });
             self.files.len() - 1
         });
         let styles = &mut self.files[file].styles;
@@ -98,8 +107,9 @@ impl<'a> Objects<'a> {
 impl ModelFile {
     /// The model in each of its styles.
     fn read(&self, sources: &Sources) -> Parsed<Vec<Model>> {
-        let model = Model::read(&self.path, &Default::default(), sources)
-            .map_err(|error| Problem::at(self.span.clone(), error))?;
+        let options = LoadOptions { variant: self.variant.clone(), ..LoadOptions::default() };
+        let model =
+            Model::read(&self.path, &options, sources).map_err(|error| Problem::at(self.span.clone(), error))?;
         let has_colors = model.has_vertex_colors();
         let styles: Vec<_> =
             self.styles.iter().map(|&style| Style { drop_colors: style.drop_colors && has_colors, ..style }).collect();

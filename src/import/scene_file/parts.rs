@@ -6,18 +6,10 @@ use glam::{DVec3, Vec3};
 
 use super::problem::{Parsed, Problem};
 use super::table::{Kind, Table, Value};
-use crate::math::Bounds;
-use crate::{Camera, Environment, Filter, Integrator, Light, Material, Mesh, Object, Settings, ToneMap};
+use crate::import::studio;
+use crate::{Camera, Environment, Filter, Integrator, Light, Mesh, Object, Scene, Settings, ToneMap};
 
 type Reader<T> = fn(&Table) -> Parsed<T>;
-
-const DEFAULT_COLOR: Vec3 = Vec3::splat(0.8);
-
-const MATERIALS: &[Kind<Reader<Material>>] = &[
-    ("diffuse", (&["color"], diffuse)),
-    ("metal", (&["color", "roughness"], metal)),
-    ("glass", (&["ior", "roughness", "priority"], glass)),
-];
 
 const SHAPES: &[Kind<Reader<Object>>] = &[
     ("sphere", (&["center", "radius"], sphere)),
@@ -26,7 +18,7 @@ const SHAPES: &[Kind<Reader<Object>>] = &[
     ("disk", (&["center", "normal", "radius"], disk)),
     ("box", (&["center", "size"], cuboid)),
     ("capsule", (&["start", "end", "radius"], capsule)),
-    ("mesh", (&["file", "shading"], mesh_to_come)),
+    ("mesh", (&["file", "shading", "variant", "up", "lights"], mesh_to_come)),
 ];
 
 const LIGHTS: &[Kind<Reader<Light>>] = &[
@@ -37,7 +29,7 @@ const LIGHTS: &[Kind<Reader<Light>>] = &[
 
 pub(super) fn settings(table: &Table) -> Parsed<Settings> {
     let keys = ["width", "height", "samples", "max_bounces", "integrator", "filter", "seed", "exposure", "tonemap"];
-    table.allow_only(&[&keys, &["transparent"]])?;
+    table.allow_only(&[&keys, &["transparent", "floor", "auto_exposure"]])?;
     let default = Settings::default();
     let settings = Settings {
         width: table.or("width", default.width)?,
@@ -49,20 +41,22 @@ pub(super) fn settings(table: &Table) -> Parsed<Settings> {
         seed: table.or("seed", default.seed)?,
         exposure: table.or("exposure", default.exposure)?,
         tonemap: table.choice_or("tonemap", ToneMap::NAMES, default.tonemap)?,
-        transparent: false,
+        transparent: table.or("transparent", default.transparent)?,
     };
     table.locate(settings.check())?;
     Ok(settings)
 }
 
-/// What the table leaves out is chosen to show `bounds`.
-pub(super) fn camera(table: &Table, bounds: Option<Bounds>, aspect: f64) -> Parsed<Camera> {
+/// What the table leaves out is chosen to show `scene`.
+pub(super) fn camera(table: &Table, scene: &Scene) -> Parsed<Camera> {
     table.allow_only(&[&["position", "look_at", "up", "fov", "aperture", "focus_distance", "orthographic_height"]])?;
-    let framing = Camera::framing(bounds, aspect);
+    let view = scene.camera();
+    let framing = Camera::new(view.position, view.look_at);
     let is_placed = table.value("position").or(table.value("look_at")).is_some();
+    let center = scene.bounds.filter(|_| is_placed).map_or(framing.look_at, |bounds| bounds.center());
     let camera = Camera {
         position: if is_placed { table.required("position")? } else { framing.position },
-        look_at: table.or("look_at", framing.look_at)?,
+        look_at: table.or("look_at", center)?,
         up: table.or("up", framing.up)?,
         fov: table.or("fov", framing.fov)?,
         aperture: table.or("aperture", framing.aperture)?,
@@ -70,20 +64,18 @@ pub(super) fn camera(table: &Table, bounds: Option<Bounds>, aspect: f64) -> Pars
         orthographic_height: table.optional("orthographic_height")?,
     };
     table.locate(camera.check())?;
-    Ok(match bounds {
-        Some(bounds) if !is_placed => {
-            Camera { focus_distance: camera.focus_distance, ..camera.moved_to_frame(bounds, aspect) }
-        }
-        _ => camera,
-    })
+    Ok(if is_placed { camera } else { Camera { focus_distance: camera.focus_distance, ..scene.framed_by(camera) } })
 }
 
 pub(super) fn environment(table: &Table, read_image: impl Fn(Value) -> Parsed<Environment>) -> Parsed<Environment> {
-    const SKIES: &[&str] = &["color", "gradient", "image"];
+    const SKIES: &[&str] = &["color", "gradient", "image", "studio"];
     table.allow_only(&[SKIES, &["strength", "rotation"]])?;
-    let skies: Vec<_> = table.values().into_iter().filter(|value| SKIES.contains(&value.key)).collect();
+    let is_studio = table.or("studio", false)?;
+    let is_sky = |value: &Value| SKIES.contains(&value.key) && (value.key != "studio" || is_studio);
+    let skies: Vec<_> = table.values().into_iter().filter(is_sky).collect();
     let environment = match skies[..] {
         [] => Environment::default(),
+        [_] if is_studio => studio(),
         [color] if color.key == "color" => Environment::color(color.read::<Vec3>()?),
         [image] if image.key == "image" => read_image(image)?,
         [gradient] => {
@@ -99,29 +91,6 @@ pub(super) fn environment(table: &Table, read_image: impl Fn(Value) -> Parsed<En
     let environment = environment.strength(table.or("strength", 1.0)?).rotation(table.or("rotation", 0.0)?);
     table.locate(environment.check())?;
     Ok(environment)
-}
-
-pub(super) fn material(table: &Table) -> Parsed<Material> {
-    let read = table.kind("type", "material type", MATERIALS, &["type", "emission"])?;
-    let material = read(table)?.emission(table.or("emission", Vec3::ZERO)?);
-    table.locate(material.check())?;
-    Ok(material)
-}
-
-fn diffuse(table: &Table) -> Parsed<Material> {
-    Ok(Material::diffuse(table.or("color", DEFAULT_COLOR)?))
-}
-
-fn metal(table: &Table) -> Parsed<Material> {
-    Ok(Material::metal(table.or("color", DEFAULT_COLOR)?, table.or("roughness", 0.0)?))
-}
-
-fn glass(table: &Table) -> Parsed<Material> {
-    let ior = match table.value("ior") {
-        Some(name) if name.is_text() => name.choose("refractive index", Material::NAMED_INDICES)?,
-        _ => table.or("ior", 1.5)?,
-    };
-    Ok(Material::glass(ior, table.or("roughness", 0.0)?).priority(table.or("priority", 0)?))
 }
 
 /// All of an object but its material and the contents of its file.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -54,6 +54,17 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The entries, if it is a list of that many.
+    pub fn items<const COUNT: usize>(self) -> Option<[Self; COUNT]> {
+        let items: &[_; COUNT] = self.value.get_ref().as_array()?[..].try_into().ok()?;
+        Some(items.each_ref().map(|value| Self { value, ..self }))
+    }
+
+    /// A list of two, or one value that stands for both.
+    pub fn one_or_two(self) -> [Self; 2] {
+        self.items().unwrap_or([self; 2])
+    }
+
     /// Reads an array of tables.
     pub fn tables(self) -> Parsed<impl Iterator<Item = Parsed<Table<'a>>>> {
         let wrong_type = || self.wrong_type("a list of tables").help(format!("begin each with `[[{}]]`", self.key));
@@ -61,7 +72,7 @@ impl<'a> Value<'a> {
         Ok(items.iter().map(move |value| Self { value, ..self }.read()))
     }
 
-    fn wrong_type(self, expected: &str) -> Problem {
+    pub fn wrong_type(self, expected: &str) -> Problem {
         let found = match self.value.get_ref() {
             DeValue::String(_) => "text in quotes".to_owned(),
             DeValue::Integer(_) => "a number".to_owned(),
@@ -88,6 +99,12 @@ impl<'a> Value<'a> {
 impl<'a> FromValue<'a> for &'a str {
     fn from_value(value: Value<'a>) -> Parsed<Self> {
         value.value.get_ref().as_str().ok_or_else(|| value.wrong_type("text in quotes"))
+    }
+}
+
+impl FromValue<'_> for bool {
+    fn from_value(value: Value) -> Parsed<Self> {
+        value.value.get_ref().as_bool().ok_or_else(|| value.wrong_type("true or false"))
     }
 }
 
@@ -124,11 +141,16 @@ impl FromValue<'_> for f32 {
 /// A point or a direction.
 impl FromValue<'_> for DVec3 {
     fn from_value(value: Value) -> Parsed<Self> {
-        let Some([x, y, z]) = value.value.get_ref().as_array().map(|items| &items[..]) else {
-            return Err(value.wrong_type("three numbers, as in [0, 1, 0]"));
-        };
-        let [x, y, z] = [x, y, z].map(|item| Value { value: item, ..value }.read());
-        Ok(Self::new(x?, y?, z?))
+        let [x, y, z] = value.items().ok_or_else(|| value.wrong_type("three numbers, as in [0, 1, 0]"))?;
+        Ok(Self::new(x.read()?, y.read()?, z.read()?))
+    }
+}
+
+/// Across and down a texture.
+impl FromValue<'_> for Vec2 {
+    fn from_value(value: Value) -> Parsed<Self> {
+        let [x, y] = value.one_or_two().map(|item| item.read().map_err(|_| value.wrong_type("a number or two")));
+        Ok(Self::new(x?, y?))
     }
 }
 
@@ -215,7 +237,7 @@ impl<'a> Table<'a> {
 }
 
 /// The name of a kind of table, its own keys, and what goes with it.
-pub(super) type Kind<T> = (&'static str, (&'static [&'static str], T));
+pub(super) type Kind<'a, T> = (&'static str, (&'a [&'static str], T));
 
 fn names<'a, T>(choices: &[(&'a str, T)]) -> Vec<&'a str> {
     choices.iter().map(|(name, _)| *name).collect()

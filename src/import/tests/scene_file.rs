@@ -78,10 +78,3 @@ fn a_failed_load_still_names_the_files_it_tried() {
     let expected = ["scene.toml", "sky.exr", "missing.ply", "fold.ply"].map(|name| folder.path().join(name));
     assert_eq!(sources.into_paths(), expected.into());
 }
-
-#[test]
-fn a_bare_model_is_lit_and_framed() {
-    let scene = load(&[("FOLD.PLY", FOLD.as_bytes())]);
-    assert_eq!(scene.light_count(), 1);
-    assert_eq!(scene.camera().look_at, scene.bounds().unwrap().center());
-}

@@ -1,0 +1,67 @@
+//! A few thousand points that enclose a scene closely, for a camera to frame.
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::{Object, Shape};
+use crate::math::Bounds;
+
+const CELLS_ACROSS: usize = 12;
+const TRIANGLES_PER_TASK: usize = 1 << 16;
+
+/// The corners of boxes that together hold every object. `boxes` are the objects' own bounds, and `whole` their union.
+pub(super) fn outline(objects: &[Object], boxes: &[Option<Bounds>], whole: Bounds) -> Vec<DVec3> {
+    let add = |mut grid: Grid, (object, bounds): (&Object, &Option<Bounds>)| match (&object.shape, bounds) {
+        // The box of a small mesh is close enough, which spares the vertices of a crowd of instances.
+        (Shape::Mesh(mesh), Some(bounds)) if bounds.size().length() * CELLS_ACROSS as f64 > whole.size().length() => {
+            let part = |triangles: &[[u32; 3]]| {
+                let mut part = Grid::new(whole);
+                let corners = triangles.iter().flat_map(|&triangle| mesh.corners(triangle));
+                corners.for_each(|corner| part.add(object.transform.transform_point3(corner)));
+                part
+            };
+            mesh.triangles.par_chunks(TRIANGLES_PER_TASK).map(part).reduce(|| Grid::new(whole), Grid::union).union(grid)
+        }
+        _ => {
+            bounds.iter().flat_map(|bounds| corners(*bounds)).for_each(|corner| grid.add(corner));
+            grid
+        }
+    };
+    let grids = objects.par_iter().zip(boxes).fold(|| Grid::new(whole), add);
+    grids.reduce_with(Grid::union).into_iter().flat_map(|grid| grid.cells).flatten().flat_map(corners).collect()
+}
+
+pub(super) fn corners(Bounds { min, max }: Bounds) -> [DVec3; 8] {
+    std::array::from_fn(|corner| DVec3::select([1, 2, 4].map(|bit| corner & bit == 0).into(), min, max))
+}
+
+/// The box around the points that fall in each cell.
+struct Grid {
+    origin: DVec3,
+    cells_per_unit: DVec3,
+    cells: Vec<Option<Bounds>>,
+}
+
+impl Grid {
+    fn new(whole: Bounds) -> Self {
+        let cells_per_unit = CELLS_ACROSS as f64 / whole.size();
+        Self { origin: whole.min, cells_per_unit, cells: vec![None; CELLS_ACROSS.pow(3)] }
+    }
+
+    fn add(&mut self, point: DVec3) {
+        let place = ((point - self.origin) * self.cells_per_unit).to_array();
+        let index = place.iter().fold(0, |index, &along| index * CELLS_ACROSS + (along as usize).min(CELLS_ACROSS - 1));
+        grow(&mut self.cells[index], Bounds { min: point, max: point });
+    }
+
+    fn union(mut self, other: Self) -> Self {
+        for (cell, other) in self.cells.iter_mut().zip(other.cells) {
+            other.into_iter().for_each(|other| grow(cell, other));
+        }
+        self
+    }
+}
+
+fn grow(cell: &mut Option<Bounds>, bounds: Bounds) {
+    *cell = Some(cell.map_or(bounds, |cell| cell.union(bounds)));
+}

@@ -15,6 +15,8 @@ use crate::math::microfacet::{
 };
 
 const POINTS_PER_ENTRY: u32 = 256;
+/// A path meets glass many times, and the error of each meeting compounds.
+const GLASS_POINTS: u32 = 512;
 
 /// For each roughness and cosine, the albedo of a Schlick reflector is `x * head_on + y * grazing`. Z is a white sheen's.
 pub(crate) static SPECULAR: LazyLock<Vec<Vec4>> =
@@ -33,7 +35,7 @@ pub(crate) static STRETCHED: LazyLock<Vec<Vec4>> = LazyLock::new(|| {
         let along = angle * (alpha.y.lerp(alpha.x, angle) + alpha.y) / (alpha.x + alpha.y);
         let outgoing = (Vec2::new(along, 1.0 - along).max(Vec2::ZERO).map(f32::sqrt) * outgoing.x).extend(outgoing.z);
         let albedo = View { outgoing, alpha }.schlick_albedo();
-        (albedo * caution(albedo.element_sum())).extend(0.0).extend(0.0)
+        (albedo * caution(albedo.element_sum(), 0.01)).extend(0.0).extend(0.0)
     };
     (0..(STRETCHED_SIZE * STRETCHED_STEPS).pow(2)).into_par_iter().map(albedo).collect()
 });
@@ -43,24 +45,26 @@ pub(crate) static GLASS: LazyLock<Vec<f32>> = LazyLock::new(|| {
     let ratios: [f32; GLASS_RATIOS as usize] = std::array::from_fn(ratio_of_entry);
     let albedos = |view: View| {
         let mut albedos = [0.0; GLASS_RATIOS as usize];
-        for half in view.normals() {
+        for point in lattice(GLASS_POINTS) {
+            // One of the two symmetric halves is enough.
+            let half = sample_visible_normal(view.outgoing, view.alpha, point * Vec2::new(0.5, 1.0));
             let reflected = view.reflected(half);
             for (albedo, &eta) in albedos.iter_mut().zip(&ratios) {
                 let fresnel = fresnel_dielectric(view.outgoing.dot(half), eta);
                 let refracted = (-view.outgoing).refract(half, 1.0 / eta);
                 let transmitted = if refracted.z < 0.0 { view.unshadowed(refracted) } else { 0.0 };
-                *albedo += (fresnel * reflected + (1.0 - fresnel) * transmitted) / POINTS_PER_ENTRY as f32;
+                *albedo += (fresnel * reflected + (1.0 - fresnel) * transmitted) / GLASS_POINTS as f32;
             }
         }
-        albedos.map(|albedo| albedo * caution(albedo))
+        albedos.map(|albedo| albedo * caution(albedo, 0.003))
     };
     views().map(albedos).collect::<Vec<_>>().into_flattened()
 });
 
-/// Between the entries of the coarser tables an albedo can be 1% higher than theirs. Raising them by that much,
+/// Between a table's entries an albedo can be higher than theirs by the share `error`. Raising them by that much,
 /// where there is any loss to make up for, keeps the compensation from adding energy.
-fn caution(albedo: f32) -> f32 {
-    1.0 + (0.15 * (1.0 - albedo)).min(0.01)
+fn caution(albedo: f32, error: f32) -> f32 {
+    1.0 + (0.15 * (1.0 - albedo)).min(error)
 }
 
 /// The entries are even in the signed square root of (eta - 1) / (eta + 1), which crowds them near 1.
@@ -83,9 +87,9 @@ fn views() -> impl IndexedParallelIterator<Item = View> {
 }
 
 /// Points of the unit square on a golden-ratio lattice.
-fn lattice() -> impl Iterator<Item = Vec2> {
-    let point = |step: f32| Vec2::new((step * 0.618_034).fract(), step / POINTS_PER_ENTRY as f32);
-    (0..POINTS_PER_ENTRY).map(move |index| point(index as f32 + 0.5))
+fn lattice(points: u32) -> impl Iterator<Item = Vec2> {
+    let point = move |step: f32| Vec2::new((step * 0.618_034).fract(), step / points as f32);
+    (0..points).map(move |index| point(index as f32 + 0.5))
 }
 
 impl View {
@@ -95,7 +99,7 @@ impl View {
     }
 
     fn normals(self) -> impl Iterator<Item = Vec3> {
-        lattice().map(move |point| sample_visible_normal(self.outgoing, self.alpha, point))
+        lattice(POINTS_PER_ENTRY).map(move |point| sample_visible_normal(self.outgoing, self.alpha, point))
     }
 
     fn schlick_albedo(self) -> Vec2 {
@@ -108,7 +112,7 @@ impl View {
 
     /// Integrated over one of the two symmetric halves, with the points crowded towards the horizon like the lobe.
     fn sheen_albedo(self) -> f32 {
-        let parts = lattice().map(|point| {
+        let parts = lattice(POINTS_PER_ENTRY).map(|point| {
             let height = point.y * point.y;
             let incoming = (Vec2::from_angle(PI * point.x) * (1.0 - height * height).sqrt()).extend(height);
             sheen_lobe(self.outgoing, incoming, self.alpha.x.sqrt()) * 4.0 * PI * point.y

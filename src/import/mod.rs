@@ -1,15 +1,21 @@
 //! Reads scene files and model files.
 
+mod colors;
+mod companions;
 mod gltf;
 mod model;
+mod obj;
 mod options;
 mod ply;
 mod polygon;
 mod scene_file;
+mod statements;
+mod stl;
 mod studio;
 
 use std::collections::BTreeSet;
 use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -18,6 +24,9 @@ use crate::{Environment, Error, Result, Scene};
 use model::Model;
 pub use options::LoadOptions;
 pub(crate) use studio::studio;
+
+/// The most that is held in memory at once. It also keeps the numbers of vertices within 32 bits.
+const LARGEST_GIB: u64 = 8;
 
 /// Reads a scene file (`.toml`) or a model (glTF, OBJ, PLY, STL), by the extension in any letter case.
 ///
@@ -69,6 +78,17 @@ impl Sources {
     fn open(&self, path: &Path) -> Result<(File, u64)> {
         self.note(path);
         open_input(path)
+    }
+
+    /// The whole file.
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        let (mut file, size) = self.open(path)?;
+        if size > LARGEST_GIB << 30 {
+            return Err(Error::input(path, format!("it has {size} bytes, and the limit is {LARGEST_GIB} GiB")));
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(|error| Error::input(path, error))?;
+        Ok(bytes)
     }
 
     fn environment(&self, path: &Path) -> Result<Environment> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 
-use super::{LoadOptions, Sources, gltf, ply, studio};
+use super::{LoadOptions, Sources, gltf, obj, ply, stl, studio};
 use crate::image_io::extension;
 use crate::scene::{LightKind, Shape};
 use crate::{Camera, Error, Light, MaterialId, Mesh, Object, Result, Scene, SceneBuilder};
@@ -15,7 +15,8 @@ use crate::{Camera, Error, Light, MaterialId, Mesh, Object, Result, Scene, Scene
 type Reader = fn(&Path, &LoadOptions, &Sources) -> Result<Model>;
 
 /// Every model format, by its extension.
-const READERS: &[(&str, Reader)] = &[("gltf", gltf::read), ("glb", gltf::read), ("ply", ply::read)];
+const READERS: &[(&str, Reader)] =
+    &[("gltf", gltf::read), ("glb", gltf::read), ("obj", obj::read), ("ply", ply::read), ("stl", stl::read)];
 pub(super) const CREASE_DEGREES: f64 = 40.0;
 /// Turns +Z to +Y, exactly.
 pub(super) const Z_UP: DAffine3 =
@@ -34,11 +35,12 @@ pub(super) enum Shading {
 }
 
 impl Shading {
-    fn apply(self, mesh: Mesh, is_flat: bool) -> Mesh {
+    fn apply(self, mesh: Mesh, model: &Model) -> Mesh {
         match self {
             Self::Flat => Mesh { normals: Vec::new(), ..mesh },
+            Self::Smooth if model.has_made_normals => mesh.smoothed(180.0),
             _ if !mesh.normals.is_empty() => mesh,
-            Self::Creased if is_flat => mesh,
+            Self::Creased if model.is_flat => mesh,
             Self::Creased => mesh.smoothed(CREASE_DEGREES),
             Self::Smooth => mesh.smoothed(180.0),
         }
@@ -59,6 +61,8 @@ pub(super) struct Model {
     pub contents: SceneBuilder,
     /// The format says that meshes without normals are flat.
     pub is_flat: bool,
+    /// The reader computed the normals, so a choice of shading may replace them.
+    pub has_made_normals: bool,
 }
 
 impl Model {
@@ -129,10 +133,11 @@ impl Model {
 
     /// Restyles each mesh once, however many objects share it.
     pub fn styled(mut self, style: Style) -> Self {
+        let mut objects = std::mem::take(&mut self.contents.objects);
         let mut meshes = Vec::new();
         let mut index_of = HashMap::new();
         let mut slots = Vec::new();
-        for object in &mut self.contents.objects {
+        for object in &mut objects {
             if let Shape::Mesh(slot) = &mut object.shape {
                 // With the objects' references gone, a mesh can be changed without a copy.
                 let mesh = std::mem::take(slot);
@@ -148,12 +153,13 @@ impl Model {
             if style.drop_colors {
                 mesh.colors = Vec::new();
             }
-            Arc::new(style.shading.apply(mesh, self.is_flat))
+            Arc::new(style.shading.apply(mesh, &self))
         };
         let meshes: Vec<_> = meshes.into_par_iter().map(restyle).collect();
         for (slot, index) in slots {
             *slot = Arc::clone(&meshes[index]);
         }
+        self.contents.objects = objects;
         self
     }
 

@@ -22,7 +22,7 @@ use rayon::prelude::*;
 
 pub use builder::SceneBuilder;
 pub use camera::Camera;
-pub(crate) use check::{Flaw, LARGEST_COORDINATE};
+pub(crate) use check::{BRIGHTEST, Flaw, LARGEST_COORDINATE};
 pub use environment::Environment;
 pub(crate) use environment::{Sky, SkyImage};
 pub use light::Light;

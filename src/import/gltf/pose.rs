@@ -72,7 +72,7 @@ impl Document {
         if let Some(viewpoint) = &self.viewpoint {
             contents.camera = Some(viewpoint.camera(&posed.world[viewpoint.node], &contents.objects)?);
         }
-        Ok(Model { contents, is_flat: true })
+        Ok(Model { contents, is_flat: true, has_made_normals: false })
     }
 }
 

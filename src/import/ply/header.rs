@@ -11,8 +11,8 @@ const LONGEST_HEADER: u64 = 1 << 20;
 /// The most vertices, faces or other records of one kind.
 const MOST_RECORDS: usize = 500_000_000;
 
-/// Reads through `end_header`. Returns the header, with its names in lower case, and how many lines it has.
-pub(super) fn read(input: impl BufRead, file_size: u64) -> Result<(Header, usize), String> {
+/// Reads through `end_header`. Returns the header and its lines, both in lower case.
+pub(super) fn read(input: impl BufRead, file_size: u64) -> Result<(Header, Vec<String>), String> {
     let lines = read_lines(input)?;
     let tidied: String = lines.iter().map(|line| tidy(line) + "\n").collect();
     let header =
@@ -30,7 +30,7 @@ pub(super) fn read(input: impl BufRead, file_size: u64) -> Result<(Header, usize
     for element in header.elements.values() {
         check_count(element, header.encoding, file_size)?;
     }
-    Ok((header, lines.len()))
+    Ok((header, lines))
 }
 
 /// Enough of a user's text to recognise it by.

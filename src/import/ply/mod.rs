@@ -8,13 +8,11 @@ use std::path::Path;
 
 use glam::{DVec3, Vec2, Vec3};
 use ply_rs_bw::ply::{ElementDef, Encoding, Header, PropertyType, ScalarType};
-use rayon::prelude::*;
 
 use super::polygon::{Faces, MOST_CORNERS};
-use super::{LoadOptions, Model, Sources};
-use crate::film::srgb_to_linear;
-use crate::scene::LARGEST_COORDINATE;
-use crate::{Error, Material, Mesh, Object};
+use super::statements::checked_position;
+use super::{LoadOptions, Model, Sources, colors};
+use crate::{Error, Mesh, Object};
 use values::{Binary, Text, Values};
 
 const UV_NAMES: [[&str; 2]; 4] = [["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]];
@@ -30,17 +28,20 @@ pub(super) fn read(path: &Path, _: &LoadOptions, sources: &Sources) -> crate::Re
     let has_colors = !mesh.colors.is_empty();
     let mut object = Object::mesh(mesh).name(path.file_stem().unwrap_or_default().to_string_lossy());
     if has_colors {
-        object = object.material(model.contents.material(Material::diffuse(Vec3::ONE).name("vertex colours")));
+        object = object.material(model.contents.material(colors::material()));
     }
     model.contents.add(object);
     Ok(model)
 }
 
 fn decode(mut input: impl BufRead, size: u64) -> Result<(Mesh, Vec<String>), String> {
-    let (header, line_count) = header::read(&mut input, size)?;
+    let (header, lines) = header::read(&mut input, size)?;
     let mut body = Body::default();
+    for name in lines.iter().filter_map(|line| line.strip_prefix("comment texturefile ")) {
+        body.warnings.push(format!("its texture {name} is ignored; export it as OBJ or glTF to keep that"));
+    }
     match header.encoding {
-        Encoding::Ascii => body.read(&header, &mut Text::new(&mut input, line_count))?,
+        Encoding::Ascii => body.read(&header, &mut Text::new(&mut input, lines.len()))?,
         order => {
             body.read(&header, &mut Binary { input: &mut input, is_big_endian: order == Encoding::BinaryBigEndian })?
         }
@@ -88,11 +89,7 @@ impl Body {
         mesh.colors.reserve_exact(color.map_or(0, |_| element.count));
         for_each_record(element, None, values, |scalars, _| {
             let vector = |columns: [usize; 3]| DVec3::from_array(columns.map(|column| scalars[column]));
-            let point = vector(position);
-            if !point.abs().cmple(DVec3::splat(LARGEST_COORDINATE)).all() {
-                return Err(format!("the position must be finite and within ±{LARGEST_COORDINATE:e}"));
-            }
-            mesh.positions.push(point);
+            mesh.positions.push(checked_position(vector(position))?);
             mesh.normals.extend(normal.map(|normal| vector(normal).normalize_or_zero().as_vec3()));
             // PLY's v runs upwards.
             let uv = uv.map(|[u, v]| Vec2::new(scalars[u] as f32, (1.0 - scalars[v]) as f32));
@@ -107,18 +104,14 @@ impl Body {
     }
 
     fn decode_colors(&mut self, kind: &PropertyType) {
-        let brightest = self.mesh.colors.iter().map(|color| color.max_element()).fold(0.0, f32::max);
         let white = match kind {
             PropertyType::Scalar(ScalarType::UShort) => 65_535.0,
-            PropertyType::Scalar(ScalarType::Float | ScalarType::Double) if brightest < 2.0 => 1.0,
             PropertyType::Scalar(ScalarType::Float | ScalarType::Double) => {
-                self.warnings.push(format!("its colours reach {brightest}, so they are taken to run from 0 to 255"));
-                255.0
+                colors::white_of_floats(&self.mesh.colors, &mut self.warnings)
             }
             _ => 255.0,
         };
-        let decode = |value: f32| if value > 0.0 { srgb_to_linear((value / white).min(1.0)) } else { 0.0 };
-        self.mesh.colors.par_iter_mut().for_each(|color| *color = color.truncate().map(decode).extend(1.0));
+        colors::make_linear(&mut self.mesh.colors, white);
     }
 
     fn read_faces(

@@ -1,7 +1,9 @@
 //! What the readers put inside a scene, which the public API does not show.
 
+mod obj;
 mod ply;
 mod scene_file;
+mod stl;
 
 use std::sync::Arc;
 
@@ -32,4 +34,12 @@ fn mesh_of(scene: &Scene, object: usize) -> &Arc<Mesh> {
         Shape::Mesh(mesh) => mesh,
         other => panic!("{other:?} is no mesh"),
     }
+}
+
+/// A PNG file of one row.
+fn png(width: u32, texels: &[[u8; 4]]) -> Vec<u8> {
+    let mut file = std::io::Cursor::new(Vec::new());
+    let image = image::RgbaImage::from_raw(width, 1, texels.concat()).unwrap();
+    image.write_to(&mut file, image::ImageFormat::Png).unwrap();
+    file.into_inner()
 }

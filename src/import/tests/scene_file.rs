@@ -78,3 +78,20 @@ fn a_failed_load_still_names_the_files_it_tried() {
     let expected = ["scene.toml", "sky.exr", "missing.ply", "fold.ply"].map(|name| folder.path().join(name));
     assert_eq!(sources.into_paths(), expected.into());
 }
+
+#[test]
+fn pbr_takes_gltf_s_names_and_both_kinds_of_texture() {
+    let text = "[materials.m]\ntype = 'pbr'\nbase_color = [1, 0.5, 0, 0.25]\nalpha_mode = 'mask'\nior = 'water'\n\
+        emissive = [1, 0, 0]\nemissive_strength = 4\nmetallic_roughness_texture = 'a.png'\nnormal_texture = 'lost.png'\n\
+        base_color_texture = { checker = [0, 1], squares = 4, offset = [0.5, 0] }\n\
+        emissive_texture = { image = 'a.png', wrap = ['clamp', 'mirror'], rotation = 90, tex_coord = 1 }";
+    let scene = load(&[("scene.toml", text.as_bytes()), ("a.png", &super::png(1, &[[9; 4]]))]);
+    let (material, pbr) = (&scene.materials[1], scene.materials[1].as_pbr().unwrap());
+    assert_eq!([pbr.base_color.y, pbr.alpha, pbr.ior, pbr.metallic, material.emission.x], [0.5, 0.25, 1.33, 1.0, 4.0]);
+    let [checker, glow, roughness, metallic] = std::array::from_fn(|index| &pbr.textures[index].1);
+    assert_eq!(checker.transform.transform_point2(glam::Vec2::Y), glam::vec2(1.0, 2.0));
+    assert!(glow.transform.transform_point2(glam::Vec2::X).abs_diff_eq(glam::Vec2::NEG_Y, 1e-6));
+    assert!(glow.second_uvs && glow.wrap == [crate::Wrap::Clamp, crate::Wrap::Mirror]);
+    assert!(Arc::ptr_eq(&roughness.image, &metallic.image) && Arc::ptr_eq(&roughness.image, &glow.image));
+    assert!(scene.warnings()[0].contains("lost.png is missing"));
+}

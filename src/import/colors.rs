@@ -1,0 +1,27 @@
+//! Vertex colours, which PLY and OBJ files hold as sRGB.
+
+use glam::{Vec3, Vec4};
+use rayon::prelude::*;
+
+use crate::Material;
+use crate::film::srgb_to_linear;
+
+/// Shows them as they are.
+pub(super) fn material() -> Material {
+    Material::diffuse(Vec3::ONE).name("vertex colours")
+}
+
+/// What stands for white among colours that were stored as floats.
+pub(super) fn white_of_floats(colors: &[Vec4], warnings: &mut Vec<String>) -> f32 {
+    let brightest = colors.iter().map(|color| color.max_element()).fold(0.0, f32::max);
+    if brightest < 2.0 {
+        return 1.0;
+    }
+    warnings.push(format!("its colours reach {brightest}, so they are taken to run from 0 to 255"));
+    255.0
+}
+
+pub(super) fn make_linear(colors: &mut [Vec4], white: f32) {
+    let decode = |value: f32| if value > 0.0 { srgb_to_linear((value / white).min(1.0)) } else { 0.0 };
+    colors.par_iter_mut().for_each(|color| *color = color.truncate().map(decode).extend(1.0));
+}

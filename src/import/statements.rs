@@ -1,0 +1,137 @@
+//! Text with a keyword and its values on each line, as in OBJ, MTL and STL.
+//!
+//! It stays bytes: these formats name no encoding, and names need only be equal to each other.
+
+use std::fmt::Display;
+
+use glam::DVec3;
+
+use crate::scene::LARGEST_COORDINATE;
+
+/// Leaves out blank lines and comments. Fails at once if `text` is UTF-16 or not text at all.
+pub(super) fn statements(text: &[u8]) -> Result<impl Iterator<Item = Statement<'_>>, String> {
+    if is_binary(text) {
+        return Err("it has zero bytes, so it is UTF-16 or not text; save it as UTF-8".to_owned());
+    }
+    let (mut rest, mut next_line) = (without_mark(text), 1);
+    let lines = std::iter::from_fn(move || {
+        let (line, mut start) = (next_line, 0);
+        while !rest.is_empty() {
+            let length = rest[start..].iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let end = length.map_or(rest.len(), |length| start + length);
+            let ends_in_backslash = rest[start..end].trim_ascii_end().ends_with(b" \\");
+            start = rest.len().min(end + if rest[end..].starts_with(b"\r\n") { 2 } else { 1 });
+            next_line += 1;
+            if !ends_in_backslash || start == rest.len() || rest.trim_ascii_start().starts_with(b"#") {
+                let mut statement = Statement { line, keyword: &[], rest: &rest[..end] };
+                rest = &rest[start..];
+                statement.keyword = statement.word().unwrap_or_default();
+                return Some(statement);
+            }
+        }
+        None
+    });
+    Ok(lines.filter(|statement| !statement.keyword.is_empty()))
+}
+
+pub(super) fn is_binary(bytes: &[u8]) -> bool {
+    bytes.iter().take(1024).any(|&byte| byte == 0)
+}
+
+pub(super) fn without_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
+/// Enough of a user's text to recognise it by.
+pub(super) fn quoted(text: &[u8]) -> String {
+    format!("{:?}", String::from_utf8_lossy(&text[..text.len().min(200)]))
+}
+
+pub(super) fn parse<T: std::str::FromStr>(word: &[u8]) -> Option<T> {
+    str::from_utf8(word).ok()?.parse().ok()
+}
+
+/// A point that a scene can hold.
+pub(super) fn checked_position(point: DVec3) -> Result<DVec3, String> {
+    if point.abs().cmple(DVec3::splat(LARGEST_COORDINATE)).all() {
+        Ok(point)
+    } else {
+        Err(format!("the position must be finite and within ±{LARGEST_COORDINATE:e}"))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Statement<'a> {
+    pub line: usize,
+    pub keyword: &'a [u8],
+    rest: &'a [u8],
+}
+
+impl<'a> Statement<'a> {
+    pub fn is(&self, keyword: &str) -> bool {
+        self.keyword.eq_ignore_ascii_case(keyword.as_bytes())
+    }
+
+    /// The next one, up to any comment.
+    pub fn word(&mut self) -> Option<&'a [u8]> {
+        loop {
+            let rest = self.rest.trim_ascii_start();
+            let (word, rest) = rest.split_at(rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len()));
+            if matches!(word, [] | [b'#', ..]) {
+                return None;
+            }
+            self.rest = rest;
+            if word != b"\\" {
+                return Some(word);
+            }
+        }
+    }
+
+    /// All that is left. A name may have spaces and `#` in it, as in `Material #25`.
+    pub fn name(&self) -> &'a [u8] {
+        self.rest.trim_ascii()
+    }
+
+    /// The remaining words, which must be at least `least` numbers, and how many of them were kept.
+    pub fn numbers<const MOST: usize>(&mut self, least: usize) -> Result<([f64; MOST], usize), String> {
+        let (mut numbers, mut count) = ([0.0; MOST], 0);
+        while let Some(word) = self.word() {
+            let number = parse(word).ok_or_else(|| self.problem(format_args!("{} is not a number", quoted(word))))?;
+            if let Some(place) = numbers.get_mut(count) {
+                (*place, count) = (number, count + 1);
+            }
+        }
+        if count < least {
+            return Err(self.problem(format_args!("{} has {count} of its {least} numbers", quoted(self.keyword))));
+        }
+        Ok((numbers, count))
+    }
+
+    pub fn problem(&self, message: impl Display) -> String {
+        format!("line {}: {message}", self.line)
+    }
+}
+
+/// The statements that a reader passes over, for one warning about each kind.
+#[derive(Default)]
+pub(super) struct Skipped<'a>(Vec<(Statement<'a>, usize)>);
+
+impl<'a> Skipped<'a> {
+    /// Further kinds are counted with the last.
+    const MOST_KINDS: usize = 16;
+
+    pub fn add(&mut self, statement: Statement<'a>) {
+        let known = self.0.iter().position(|(first, _)| first.keyword == statement.keyword);
+        match known.or((self.0.len() == Self::MOST_KINDS).then_some(Self::MOST_KINDS - 1)) {
+            Some(kind) => self.0[kind].1 += 1,
+            None => self.0.push((statement, 0)),
+        }
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(first, more)| {
+            let others = if *more > 0 { format!(", as are {more} more such lines") } else { String::new() };
+            first.problem(format_args!("{} is not supported and is left out{others}", quoted(first.keyword)))
+        })
+    }
+}

@@ -151,7 +151,7 @@ impl<'a> Accessor<'a> {
 pub fn width_of(json: &json::Accessor, kinds: &[&str]) -> Outcome<usize> {
     let widths = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
     let found = widths.into_iter().find(|(kind, _)| *kind == json.kind && kinds.contains(kind));
-    found.map(|(_, width)| width).ok_or_else(|| format!("its type is {:.20?}, not {}", json.kind, kinds.join(" or ")))
+    found.map(|(_, width)| width).ok_or_else(|| format!("its type is {:?}, not {}", json.kind, kinds.join(" or ")))
 }
 
 /// The bytes of `count` elements of `size` that lie `stride` apart.

@@ -18,6 +18,7 @@ pub struct Draco<'a> {
 impl<'a> Draco<'a> {
     pub fn decode(storage: &Storage, json: &'a json::Draco) -> Outcome<Self> {
         let bytes = storage.view(json.buffer_view)?;
+        storage.budget.spend(bytes.len(), 1)?;
         let left = storage.budget.left();
         let most = (left / BYTES_PER_FACE as u64).min(u64::from(u32::MAX / 3));
         let limits = DecodeLimits::default().with_max_faces(most).with_max_points(most).with_max_decoded_bytes(left);

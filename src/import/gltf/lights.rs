@@ -22,7 +22,7 @@ pub fn place(json: &json::Light, transform: &DAffine3) -> Outcome<Light> {
             let blend = if outer > 0.0 { (1.0 - json.spot.inner_cone_angle / outer).clamp(0.0, 1.0) } else { 0.0 };
             Light::spot(position, direction, 2.0 * outer.to_degrees(), color).blend(blend)
         }
-        other => return Err(format!("{other:.40?} is not a type of light")),
+        other => return Err(format!("{other:?} is not a type of light")),
     };
     light.range = json.range.filter(|&range| range > 0.0 && json.kind != "directional");
     light.check().map_err(|flaw| format!("`{}` {}", flaw.key, flaw.problem))?;

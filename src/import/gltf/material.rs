@@ -33,7 +33,7 @@ impl<'a> Draft<'a> {
             None | Some("OPAQUE") => AlphaMode::Opaque,
             Some("MASK") => AlphaMode::Mask,
             Some("BLEND") => AlphaMode::Blend,
-            Some(other) => return Err(format!("{other:.40?} is not an alpha mode")),
+            Some(other) => return Err(format!("{other:?} is not an alpha mode")),
         };
         draft.pbr.alpha_cutoff = json.alpha_cutoff.unwrap_or(0.5);
         draft.pbr.unlit = json.extensions.unlit.is_some();

@@ -44,7 +44,7 @@ fn choose(kind: &str, wanted: &str, choices: &[Vec<&str>]) -> Outcome<usize> {
     let named = choices.iter().position(|names| names.contains(&wanted));
     named.or_else(|| wanted.parse().ok().filter(|&number| number < choices.len())).ok_or_else(|| {
         let listed = choices.iter().enumerate().take(100).map(|(number, names)| match names.first() {
-            Some(name) => format!("{number} ({name:.80?})"),
+            Some(name) => format!("{number} ({name:?})"),
             None => number.to_string(),
         });
         match listed.collect::<Vec<_>>().join(", ") {

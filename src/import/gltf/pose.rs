@@ -85,7 +85,7 @@ impl Posed<'_> {
             let (parts, copies) = (&parts[&placement.mesh], placement.instances.as_ref().map_or(1, Vec::len));
             // An object is gathered, then listed, then packed.
             let size = 3 * size_of::<Object>() + self.name(placement).len();
-            let spent = self.budget.spend(parts.len().saturating_mul(copies.max(1)), size);
+            let spent = self.budget.spend(parts.len().max(1).saturating_mul(copies.max(1)), size);
             spent.map_err(at("nodes", placement.node))?;
             let each: u64 = parts.iter().map(|part| geometries[part.geometry].mesh.triangles.len() as u64).sum();
             triangles = triangles.saturating_add(each.saturating_mul(copies as u64));

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, general_purpose};
-use meshoptimizer_rs::codec::{self, Filter, Mode};
+use meshoptimizer_rs::codec;
 use meshoptimizer_rs::{Limits, Workspace};
 use percent_encoding::percent_decode_str;
 
@@ -139,19 +139,23 @@ impl<'a> Storage<'a> {
         let source = self.range(meshopt.buffer, meshopt.byte_offset, meshopt.byte_length)?;
         let (count, stride) = (meshopt.count.0, meshopt.byte_stride.0);
         self.budget.spend(count, stride)?;
-        let mode = Mode::parse(&meshopt.mode).map_err(|_| format!("{:?} is not a meshopt mode", meshopt.mode))?;
-        let name = meshopt.filter.as_deref().unwrap_or("NONE");
-        let is_color = name == "COLOR";
-        let filter = if is_color { Ok(Filter::None) } else { Filter::parse(name) };
-        let filter = filter.map_err(|_| format!("{name:?} is not a meshopt filter"))?;
-        let mut workspace = Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX });
-        let mut decode = || {
-            let mut bytes = codec::BufferView::new(mode, filter, count, stride)?.decode(source, &mut workspace)?;
-            if is_color {
-                codec::decode_filter_color(&mut bytes, count, stride, &mut workspace)?;
-            }
-            Ok(bytes)
+        let decode = match meshopt.mode.as_str() {
+            "ATTRIBUTES" => codec::decode_vertex_buffer,
+            "TRIANGLES" => codec::decode_index_buffer,
+            "INDICES" => codec::decode_index_sequence,
+            other => return Err(format!("{other:?} is not a meshopt mode")),
         };
-        decode().map_err(|error: meshoptimizer_rs::Error| format!("its meshopt data is corrupt: {error}"))
+        let filter = match meshopt.filter.as_deref().unwrap_or("NONE") {
+            "NONE" => |_: &mut [u8], _, _, _: &mut Workspace| Ok(()),
+            "OCTAHEDRAL" => codec::decode_filter_oct,
+            "QUATERNION" => codec::decode_filter_quat,
+            "EXPONENTIAL" => codec::decode_filter_exp,
+            "COLOR" => codec::decode_filter_color,
+            other => return Err(format!("{other:?} is not a meshopt filter")),
+        };
+        let workspace = &mut Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX });
+        decode(count, stride, source, workspace)
+            .and_then(|mut bytes| filter(&mut bytes, count, stride, workspace).map(|()| bytes))
+            .map_err(|error| format!("its meshopt data is corrupt: {error}"))
     }
 }

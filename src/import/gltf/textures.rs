@@ -113,6 +113,7 @@ impl Origin<'_> {
 fn spend_on_texels(storage: &Storage, bytes: &[u8]) -> Outcome<()> {
     use image::{ImageDecoder, ImageFormat, ImageReader};
 
+    storage.budget.spend(bytes.len(), 1)?;
     let format = image::guess_format(bytes).ok();
     let format = format.filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP));
     let reader = ImageReader::with_format(Cursor::new(bytes), format.ok_or("it is not a PNG, JPEG or WebP image")?);

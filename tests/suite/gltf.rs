@@ -106,7 +106,7 @@ fn a_texel_of_128_is_srgb_as_colour_and_plain_as_data(device: &Device) {
 
 fn bumps_face_the_same_way_under_mirrored_coordinates(device: &Device) {
     // Two halves share their middle vertices, and u runs outwards from there. The map leans along +u and up.
-    let lean = DVec3::new(191.0, 191.0, 218.0) / 127.5 - 1.0;
+    let lean = DVec3::new(166.0, 153.0, 246.0) / 127.5 - 1.0;
     for (has_normals, has_tangents) in [(false, false), (true, false), (true, true)] {
         let mut file = square();
         let columns = if has_tangents { vec![-1.0_f32, -1e-9, 1e-9, 1.0] } else { vec![-1.0, 0.0, 1.0] };
@@ -122,7 +122,7 @@ fn bumps_face_the_same_way_under_mirrored_coordinates(device: &Device) {
             file.attribute("TANGENT", &Vec::from_iter(each(|x, _| [x.signum(), 0.0, 0.0, x.signum()])));
         }
         let mut material = matte();
-        material["normalTexture"] = file.texture(&png(&[[191, 191, 218, 255]]));
+        material["normalTexture"] = file.texture(&png(&[[166, 153, 246, 255]]));
         file.material(material);
         light(&mut file, json!({"type": "directional", "intensity": 683.0 * PI}), 0.0);
         let to_sun = DVec3::new(0.3, 0.4, 0.75_f64.sqrt());
@@ -130,7 +130,7 @@ fn bumps_face_the_same_way_under_mirrored_coordinates(device: &Device) {
         let film = in_the_dark(&file, device);
         for (x, side) in [(0, -1.0), (1, -1.0), (2, 1.0), (3, 1.0)] {
             let expected = (lean * DVec3::new(side, 1.0, 1.0)).normalize().dot(to_sun);
-            assert_close(format!("{has_normals}, {has_tangents}, column {x}"), color_at(&film, x, 1), expected, 0.03);
+            assert_close(format!("{has_normals}, {has_tangents}, column {x}"), color_at(&film, x, 1), expected, 1e-3);
         }
     }
 }

@@ -25,6 +25,7 @@ pub fn run(Arguments { device: choice, scene: flags }: Arguments) -> Result<Exit
     let input = flags.input.clone();
     let mut options = ViewOptions::default();
     (options.width, options.height) = (flags.width, flags.height);
+    options.load = flags.load_options();
     options.adjust = Some(Box::new(move |scene| flags.apply(scene, |_| ())));
     raylume::view(input, &device, options)?;
     Ok(ExitCode::SUCCESS)

@@ -97,7 +97,8 @@ mod tests {
     use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
 
     use super::*;
-    use crate::{Device, Film};
+    use crate::Film;
+    use crate::viewer::tests::adapter;
 
     const SIDE: u32 = 64;
 
@@ -142,9 +143,7 @@ mod tests {
 
     #[test]
     fn the_shader_shows_what_a_png_holds_whether_or_not_the_target_encodes() {
-        let Some(gpu) = Device::gpu().ok().and_then(|device| device.gpu) else {
-            return assert!(std::env::var_os("RAYLUME_REQUIRE_ALL").is_none(), "needs a GPU adapter");
-        };
+        let Some(gpu) = adapter() else { return };
         let level = |step: u32| if step == 0 { 0.0 } else { (1.3 * step as f32 - 12.0).exp2() };
         let mut film = Film { exposure: 0.7, ..Film::new(SIDE, SIDE) };
         let color = |index: u32| Vec3::from_array([0, 4, 8].map(|shift| level(index >> shift & 15))).extend(1.0);
@@ -156,6 +155,19 @@ mod tests {
                 let worst = shown.iter().zip(expected).map(|(shown, expected)| shown.abs_diff(expected)).max();
                 assert!(matches!(worst, Some(0 | 1)), "{name} on {format:?} is off by {worst:?}");
             }
+        }
+    }
+
+    #[test]
+    fn a_transparent_picture_lies_over_squares() {
+        let Some(gpu) = adapter() else { return };
+        let mut film = Film { tonemap: ToneMap::Clamp, ..Film::new(SIDE, SIDE) };
+        film.pixels[1] = Vec4::new(0.5, 0.0, 0.0, 0.5);
+        let shown = drawn(&gpu, &film, Rgba8Unorm);
+        // Greys of 0.3 and 0.2, and red over half of the first.
+        for (x, expected) in [(0, [149; 3]), (12, [124; 3]), (1, [211, 108, 108])] {
+            let pixel = &shown[4 * x..][..3];
+            assert!(pixel.iter().zip(expected).all(|(shown, expected)| shown.abs_diff(expected) <= 1), "{pixel:?}");
         }
     }
 }

@@ -18,10 +18,13 @@ const LOOK_EVERY: Duration = Duration::from_millis(80);
 
 pub(super) struct Loaded {
     pub path: PathBuf,
+    pub options: LoadOptions,
     /// The scene as its file has it.
     pub written: Scene,
     /// The same after the caller's adjustments.
     pub packed: Packed,
+    /// Of the files that it came from.
+    pub stamps: Stamps,
 }
 
 impl Loaded {
@@ -33,7 +36,7 @@ impl Loaded {
         // Metered once, so that the brightness holds still while the camera moves, and can be saved with the shot.
         packed.scene.settings.exposure = (scene.settings.exposure + metered_stops(&packed)).clamp(-100.0, 100.0);
         packed.scene.auto_exposure = false;
-        Ok(Self { path: path.to_owned(), written, packed })
+        Ok(Self { path: path.to_owned(), options: options.clone(), written, packed, stamps: Stamps::new() })
     }
 }
 
@@ -43,7 +46,10 @@ pub(super) struct Loader(Sender<PathBuf>);
 impl Loader {
     pub fn start(first: &Path, options: LoadOptions, adjust: Option<Adjust>, mailbox: Mailbox) -> Self {
         let (sender, requests) = mpsc::channel();
-        let (first, defaults) = (first.to_owned(), LoadOptions::default());
+        let first = first.to_owned();
+        // A camera, a variant and an up axis belong to one model, and the surroundings to the window.
+        let for_others =
+            LoadOptions { floor: options.floor, environment: options.environment.clone(), ..Default::default() };
         let mut next = Some(first.clone());
         thread::spawn(move || {
             // The file on show, and after it one that was asked for but is broken so far.
@@ -52,7 +58,7 @@ impl Loader {
                 if let Some(path) = next.take() {
                     mailbox.post(Message::Loading(super::file_name(&path)));
                     let earlier = watches.iter().find(|watch| watch.path == path);
-                    let options = if path == first { &options } else { &defaults };
+                    let options = if path == first { &options } else { &for_others };
                     let (watch, loaded) = Watch::load(&path, options, earlier, adjust.as_ref());
                     watches.truncate(usize::from(loaded.is_err()));
                     watches.retain(|shown| shown.path != path);
@@ -77,9 +83,9 @@ impl Loader {
 }
 
 /// Each file's time of change and size, if it exists.
-type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
+pub(super) type Stamps = BTreeMap<PathBuf, Option<(SystemTime, u64)>>;
 
-fn stamps(paths: impl IntoIterator<Item = PathBuf>) -> Stamps {
+pub(super) fn stamps(paths: impl IntoIterator<Item = PathBuf>) -> Stamps {
     let stamp = |path: &Path| fs::metadata(path).and_then(|file| Ok((file.modified()?, file.len()))).ok();
     paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
 }
@@ -104,6 +110,7 @@ impl Watch {
         let outcome = Loaded::read(path, options, &sources, adjust);
         let mut loaded = stamps(sources.into_paths());
         loaded.iter_mut().for_each(|(path, stamp)| *stamp = before.get(path).copied().unwrap_or(*stamp));
+        let outcome = outcome.map(|read| Loaded { stamps: loaded.clone(), ..read });
         (Self { path: path.to_owned(), last_seen: loaded.clone(), loaded }, outcome)
     }
 

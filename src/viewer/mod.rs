@@ -11,19 +11,22 @@ mod gestures;
 mod loader;
 mod navigation;
 mod pacer;
+mod progressive;
 mod saving;
 mod screen;
 mod session;
 mod shot;
+#[cfg(test)]
+mod tests;
 mod turns;
 mod ui;
 mod worker;
 
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use winit::error::EventLoopError;
-use winit::event_loop::{EventLoop, EventLoopProxy};
+use winit::event_loop::EventLoop;
 
 use crate::image_io::open_input;
 use crate::{Device, Error, LoadOptions, Result, Scene};
@@ -39,7 +42,7 @@ pub struct ViewOptions {
     pub width: Option<u32>,
     /// The window's first height in pixels. One side alone keeps the scene's aspect ratio.
     pub height: Option<u32>,
-    /// How to load the file. One that is dropped on the window later gets the defaults.
+    /// How to load the file. One that is dropped on the window later keeps only the floor and the environment.
     pub load: LoadOptions,
     /// Is applied to the scene each time that it is loaded, to override what its file says.
     pub adjust: Option<Adjust>,
@@ -64,7 +67,8 @@ pub fn view(path: impl AsRef<Path>, device: &Device, options: ViewOptions) -> Re
         error => no_window(error),
     })?;
     let (sender, inbox) = mpsc::channel();
-    let mailbox = Mailbox { sender, waker: event_loop.create_proxy() };
+    let proxy = event_loop.create_proxy();
+    let mailbox = Mailbox { sender, wake: Arc::new(move || _ = proxy.send_event(())) };
     let mut app = app::App::new(path, device, options, mailbox, inbox)?;
     let ended = event_loop.run_app(&mut app);
     app.finish()?;
@@ -94,14 +98,14 @@ enum Message {
 #[derive(Clone)]
 struct Mailbox {
     sender: mpsc::Sender<Message>,
-    waker: EventLoopProxy<()>,
+    wake: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Mailbox {
     /// Once the window has closed nobody is left to tell, which is no error.
     fn post(&self, message: Message) {
         if self.sender.send(message).is_ok() {
-            let _ = self.waker.send_event(());
+            (self.wake)();
         }
     }
 }

@@ -31,6 +31,7 @@ pub(super) enum Motion {
 
 impl Motion {
     pub fn apply(self, camera: &Camera, scene_size: f64) -> Camera {
+        let camera = &levelled(camera);
         let (axes, back) = (camera.axes(), camera.position - camera.look_at);
         let distance = back.length();
         let height = view_height(camera, distance);
@@ -59,6 +60,13 @@ impl Motion {
             }
         }
     }
+}
+
+/// A glTF camera's `up` tilts with it. Unless it also rolls, +Y gives the same picture and keeps orbits level.
+fn levelled(camera: &Camera) -> Camera {
+    let axes = camera.axes();
+    let is_only_tilted = camera.up.normalize().y.min(axes.y_axis.y) > POLE_MARGIN && axes.x_axis.y.abs() < 1e-5;
+    Camera { up: if is_only_tilted { DVec3::Y } else { camera.up }, ..*camera }
 }
 
 /// How tall the picture is, in the scene's units, `depth` in front of the camera.
@@ -145,6 +153,15 @@ mod tests {
         }
         let plan = Camera::new([0.0, 4.0, 0.0], [0.0; 3]);
         assert_near(Motion::Orbit(dvec2(0.0, -PI / 2.0 / ORBIT_RATE)).apply(&plan, 1.0).position, [0.0, 0.0, 4.0]);
+    }
+
+    #[test]
+    fn a_tilted_camera_orbits_level_and_one_with_z_up_keeps_it() {
+        let half_turn = Motion::Orbit(dvec2(PI / ORBIT_RATE, 0.0));
+        let tilted = Camera { up: dvec3(0.0, 0.8, -0.6), ..Camera::new([0.0, 3.0, 4.0], [0.0; 3]) };
+        assert_near(half_turn.apply(&tilted, 1.0).position, [0.0, 3.0, -4.0]);
+        let z_up = Camera { up: DVec3::Z, ..Camera::new([0.0, -4.0, 3.0], [0.0; 3]) };
+        assert_near(half_turn.apply(&z_up, 1.0).position, [0.0, 4.0, 3.0]);
     }
 
     #[test]

@@ -14,7 +14,7 @@ use super::saving::PictureRequest;
 use super::screen::Backdrop;
 use super::ui::{self, Status};
 use super::worker::{Job, Order, Worker, needs_restart};
-use super::{Message, file_name, shot};
+use super::{Message, file_name};
 use crate::film::Region;
 use crate::{DeviceInfo, Result, Scene};
 
@@ -224,16 +224,11 @@ impl Session {
             }
             (Command::SaveShot, Some(document)) => {
                 let caveat = if document.has_changed_materials() { ", but not the changed materials" } else { "" };
-                let saved = shot::save(document);
-                self.status.announce(saved.map(|path| {
-                    let notice = format!("Saved the shot to {}{caveat}", path.display());
-                    // From now on a model's new scene file is the one on show, and the one to update.
-                    if path != document.loaded.path {
-                        self.loader.open(path.clone());
-                        document.loaded.path = path;
-                    }
-                    notice
-                }));
+                let (before, saved) = (document.loaded.path.clone(), document.save_shot());
+                if document.loaded.path != before {
+                    self.loader.open(document.loaded.path.clone());
+                }
+                self.status.announce(saved.map(|path| format!("Saved the shot to {}{caveat}", path.display())));
             }
         }
     }

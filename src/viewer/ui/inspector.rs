@@ -63,6 +63,11 @@ fn values(ui: &mut Ui, material: &mut Material) {
             row(ui, "Index", |ui| ui.add(slider(ior, 1.0..=3.0).max_decimals(3)));
             share(ui, "Roughness", roughness);
         }
+        MaterialKind::Pbr(pbr) if pbr.unlit => {
+            fact(ui, "Type", "pbr, unlit");
+            reflectance(ui, "Base colour", &mut pbr.base_color);
+            return;
+        }
         MaterialKind::Pbr(pbr) => {
             fact(ui, "Type", if pbr.textures.is_empty() { "pbr" } else { "pbr, with textures" });
             reflectance(ui, "Base colour", &mut pbr.base_color);
@@ -70,6 +75,12 @@ fn values(ui: &mut Ui, material: &mut Material) {
             share(ui, "Roughness", &mut pbr.roughness);
             share(ui, "Specular", &mut pbr.specular);
             share(ui, "Transmission", &mut pbr.transmission);
+            if pbr.transmission > 0.0 {
+                let mut is_solid = pbr.thickness > 0.0;
+                if row(ui, "Solid", |ui| ui.checkbox(&mut is_solid, "bends light")).changed() {
+                    pbr.thickness = f32::from(is_solid);
+                }
+            }
             row(ui, "Index", |ui| ui.add(slider(&mut pbr.ior, 1.0..=3.0).max_decimals(3)));
             share(ui, "Clear coat", &mut pbr.clearcoat);
             if pbr.clearcoat > 0.0 {

@@ -103,6 +103,16 @@ impl<'a> Window<'a> {
         self.until(what, |window| window.pixels([x, y], [1, 1])[0], |&pixel| test(pixel));
     }
 
+    /// For clicks whose meaning depends on their timing, which a busy machine may upset: makes them until they work.
+    #[track_caller]
+    pub fn repeat_until_pixel(&mut self, commands: &str, [x, y]: [usize; 2], test: impl Fn(Rgb) -> bool) {
+        let attempt = |window: &Self| {
+            window.act(&format!("{commands} sleep 1"));
+            window.pixels([x, y], [1, 1])[0]
+        };
+        self.until(&format!("`{commands}` has its effect"), attempt, |&pixel| test(pixel));
+    }
+
     /// A rectangle of the screen, row by row, out of the XWD file that Xvfb draws in.
     pub fn pixels(&self, [left, top]: [usize; 2], [width, height]: [usize; 2]) -> Vec<Rgb> {
         let dump = self.folder.read("Xvfb_screen0");

@@ -25,6 +25,7 @@ pub fn register(suite: &mut Suite) {
     on_screen(suite).gpu(mouse_and_keys_move_the_camera);
     on_screen(suite).gpu(edits_reload_and_a_broken_one_is_survived);
     on_screen(suite).gpu(a_clicked_material_can_be_changed_on_a_dense_display);
+    on_screen(suite).gpu(a_model_keeps_its_flags_through_a_reload_and_in_its_saved_shot);
     on_screen(suite).gpu(saved_pictures_replace_none);
     suite.plain(failures_to_start_say_what_to_do);
 }
@@ -88,8 +89,8 @@ fn differing(shown: &[Rgb], expected: &[Rgb]) -> f64 {
 }
 
 #[track_caller]
-fn until_shows_render(window: &mut Window, folder: &Folder, flags: &str, size: [usize; 2], most_differing: f64) {
-    folder.run(&format!("render scene.toml -o render.png {flags}"), 0);
+fn until_shows_render(window: &mut Window, folder: &Folder, arguments: &str, size: [usize; 2], most_differing: f64) {
+    folder.run(&format!("render {arguments} -o render.png"), 0);
     let expected = png(folder, "render.png");
     let look = |window: &Window| differing(&window.pixels([0, 0], size), &expected);
     window.until("the window shows what `render` writes", look, |&share| share <= most_differing);
@@ -98,7 +99,7 @@ fn until_shows_render(window: &mut Window, folder: &Folder, flags: &str, size: [
 fn shows_what_render_writes(tracer: &str) {
     let (folder, flags) = (folder(), format!("--device {tracer} --exposure 0.5"));
     let mut window = bare_window(&folder, &flags);
-    until_shows_render(&mut window, &folder, &flags, SIZE, 0.0);
+    until_shows_render(&mut window, &folder, &format!("scene.toml {flags}"), SIZE, 0.0);
 
     let busy = |window: &Window| {
         let before = window.processor_time();
@@ -113,7 +114,7 @@ fn shows_what_render_writes(tracer: &str) {
     assert!(saved.starts_with("# Two balls\n") && saved.contains("] # in front\n"), "{saved}");
     window.until_pixel("the view is the new one", [15, 60], is_mostly(GREEN));
     // The camera is written to ten digits, which may send a rare sample another way.
-    until_shows_render(&mut window, &folder, &format!("--device {tracer}"), SIZE, 0.001);
+    until_shows_render(&mut window, &folder, &format!("scene.toml --device {tracer}"), SIZE, 0.001);
     window.close_by(QUIT);
 }
 
@@ -121,7 +122,7 @@ fn follows_any_size(tracer: &str) {
     let (folder, flags) = (folder(), format!("--device {tracer}"));
     let mut window = Window::open(&folder, &format!("scene.toml --width 80 {flags}"));
     window.act("key h");
-    until_shows_render(&mut window, &folder, &format!("--width 80 {flags}"), [80, 60], 0.0);
+    until_shows_render(&mut window, &folder, &format!("scene.toml --width 80 {flags}"), [80, 60], 0.0);
 
     window.act("windowsize WINDOW 1 1");
     window.until_pixel("one pixel shows the scene", [0, 0], |pixel| pixel[BLUE] > 100);
@@ -130,7 +131,7 @@ fn follows_any_size(tracer: &str) {
     window.until_pixel("an overlong window is drawn", [700, 2], is_mostly(BLUE));
 
     window.act("windowunmap --sync WINDOW windowsize WINDOW 203 97 windowmap --sync WINDOW");
-    until_shows_render(&mut window, &folder, &format!("--width 203 --height 97 {flags}"), [203, 97], 0.0);
+    until_shows_render(&mut window, &folder, &format!("scene.toml --width 203 --height 97 {flags}"), [203, 97], 0.0);
     window.close_by("windowclose WINDOW");
 }
 
@@ -142,17 +143,19 @@ fn mouse_and_keys_move_the_camera(_: &Device) {
         ("mousemove 80 10 mousedown 3 mousemove 25 10 mouseup 3", LEFT, RED),
         ("mousemove 80 10 click --repeat 3 --delay 1 4", [80, 35], RED),
         ("keydown s", [80, 45], BLUE),
-        ("mousemove 135 60 click --repeat 2 --delay 30 1", MIDDLE, GREEN),
         ("key f", [45, 60], RED),
     ];
     for (start, pixel, color) in moves {
         window.act("key r");
-        until_shows_render(&mut window, &folder, "", SIZE, 0.0);
+        until_shows_render(&mut window, &folder, "scene.toml", SIZE, 0.0);
         assert!(!is_mostly(color)(window.pixels(pixel, [1, 1])[0]), "`{start}` has nothing to prove");
         window.act(start);
         window.until_pixel(&format!("`{start}` moves the camera"), pixel, is_mostly(color));
         window.act("keyup s");
     }
+    window.act("key r");
+    until_shows_render(&mut window, &folder, "scene.toml", SIZE, 0.0);
+    window.repeat_until_pixel("mousemove 135 60 click --repeat 2 --delay 30 1", MIDDLE, is_mostly(GREEN));
     window.close_by(QUIT);
 }
 
@@ -198,11 +201,31 @@ fn a_clicked_material_can_be_changed_on_a_dense_display(_: &Device) {
     window.until_pixel("the green ball is drawn", [680, 330], is_mostly(GREEN));
     window.act("mousemove 680 330 click 1");
     window.until_pixel("the inspector opens", [770, 40], is_card);
-    // After the time for a double click, near the top of the emission's slider.
-    window.act("sleep 0.7 mousemove 624 260 sleep 0.2 click 1");
-    window.until_pixel("the inspector gains a row for the tint", [770, 395], is_card);
+    // A click near the top of the emission's slider adds a row for the tint.
+    window.repeat_until_pixel("mousemove 624 260 sleep 0.6 click 1", [770, 395], is_card);
     window.act("key h");
     window.until_pixel("the ball glows", [680, 330], |pixel| pixel.iter().all(|&level| level > 245));
+    window.close_by(QUIT);
+}
+
+fn a_model_keeps_its_flags_through_a_reload_and_in_its_saved_shot(_: &Device) {
+    let folder = Folder::new();
+    let upright = "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n\
+        element face 2\nproperty list uchar int vertex_indices\nend_header\n-1 0 0\n1 0 0\n1 0 2\n-1 0 2\n\
+        3 0 1 2\n3 0 2 3\n";
+    folder.write("model.ply", upright);
+    let arguments = "model.ply --up z --floor --width 160 --height 120 --samples 8";
+    let mut window = Window::open(&folder, arguments);
+    window.act("key h");
+    until_shows_render(&mut window, &folder, arguments, SIZE, 0.0);
+
+    // The same corners, so that `render` frames it as the window did.
+    folder.write("model.ply", upright.replace("3 0 2 3", "3 0 1 3"));
+    until_shows_render(&mut window, &folder, arguments, SIZE, 0.0);
+
+    window.act("mousemove 10 10 mousedown 1 mousemove 30 15 mouseup 1 key ctrl+s");
+    window.until_title_has("model.toml (8/8");
+    until_shows_render(&mut window, &folder, "model.toml", SIZE, 0.001);
     window.close_by(QUIT);
 }
 

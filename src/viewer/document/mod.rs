@@ -1,14 +1,15 @@
 //! The scene on show: what was loaded, and what the user has changed since.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, UVec2};
 
-use super::loader::Loaded;
+use super::loader::{Loaded, Stamps, stamps};
 use super::navigation::{Glide, Motion};
 use crate::pack::Packed;
 use crate::scene::MaterialKind;
-use crate::{Camera, Material, Scene, cpu};
+use crate::{Camera, Material, Result, Scene, cpu};
 
 pub(super) struct Document {
     pub loaded: Loaded,
@@ -16,6 +17,8 @@ pub(super) struct Document {
     pub scene: Scene,
     pub selection: Option<Pick>,
     glide: Option<Glide>,
+    /// The files as saving the shot left them, if that is all that has happened to them.
+    own_save: Option<Stamps>,
 }
 
 /// A point on an object.
@@ -27,7 +30,8 @@ pub(super) struct Pick {
 
 impl Document {
     pub fn new(loaded: Loaded, size: [u32; 2]) -> Self {
-        let mut document = Self { scene: loaded.packed.scene.clone(), loaded, selection: None, glide: None };
+        let mut document =
+            Self { scene: loaded.packed.scene.clone(), loaded, selection: None, glide: None, own_save: None };
         document.resize(size);
         document.scene.camera = Some(document.scene.camera());
         document
@@ -52,6 +56,12 @@ impl Document {
             if new == old {
                 new.clone_from(live);
             }
+        }
+        if self.own_save.take().is_some_and(|saved| saved == loaded.stamps)
+            && let Ok(packed) = self.with_same_contents(&loaded.packed.scene)
+        {
+            self.loaded = Loaded { packed, ..loaded };
+            return;
         }
         let mut next = Self::new(loaded, self.size());
         let (old, live) = (self.original(), &self.scene);
@@ -79,6 +89,25 @@ impl Document {
         };
         next.selection = self.selection.filter(is_still_there);
         *self = next;
+    }
+
+    /// Returns the scene file, which from now on is the one on show.
+    pub fn save_shot(&mut self) -> Result<PathBuf> {
+        let mut expected = stamps(self.loaded.stamps.keys().cloned());
+        let is_up_to_date = expected == self.loaded.stamps;
+        let path = super::shot::save(self)?;
+        expected.extend(stamps([path.clone()]));
+        self.own_save = is_up_to_date.then_some(expected);
+        self.loaded.path.clone_from(&path);
+        Ok(path)
+    }
+
+    /// The shot of `saved` around the objects that are already being traced, so that saving it costs no samples.
+    fn with_same_contents(&self, saved: &Scene) -> Result<Packed> {
+        let mut scene =
+            Scene { settings: saved.settings.clone(), camera: saved.camera.clone(), ..self.original().clone() };
+        scene.environment.rotation = saved.environment.rotation;
+        Packed::new(&scene, Some(&self.loaded.packed))
     }
 
     /// A camera that has gone out of range is ignored, so the view stops at the last good one.
@@ -122,9 +151,7 @@ impl Document {
     }
 
     pub fn frame_all(&mut self) {
-        if let Some(bounds) = self.scene.bounds {
-            self.glide_to(self.scene.camera().moved_to_frame(bounds, self.scene.settings.aspect()));
-        }
+        self.glide_to(self.scene.framed_by(self.scene.camera()));
     }
 
     pub fn reset_view(&mut self) {
@@ -160,81 +187,4 @@ pub(super) fn differ(one: &Material, other: &Material) -> bool {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
-    use std::path::Path;
-
-    use glam::dvec2;
-
-    use super::*;
-    use crate::import::Sources;
-
-    const SCENE: &str = r#"
-        render = { exposure = 1, max_bounces = 3 }
-        camera = { position = [5000, 0, 9], look_at = [5000, 0, 0] }
-        materials.red = { type = "diffuse", color = [1, 0, 0] }
-        objects = [
-          { shape = "sphere", center = [5002, 0, 0], radius = 0.5 },
-          { shape = "sphere", center = [5000, 0, 0], radius = 1, material = "red" },
-        ]"#;
-
-    pub fn load(path: &Path) -> Loaded {
-        Loaded::read(path, &Default::default(), &Sources::default(), None).unwrap()
-    }
-
-    fn loaded(text: &str) -> Loaded {
-        let file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
-        std::fs::write(&file, text).unwrap();
-        load(file.path())
-    }
-
-    fn edited() -> Document {
-        let mut document = Document::new(loaded(SCENE), [401, 201]);
-        document.steer(Motion::Zoom(2.0));
-        (document.scene.settings.exposure, document.scene.settings.max_bounces) = (-2.0, 5);
-        document.set_material(1, Material::metal([0.5; 3], 0.1).name("red"));
-        document
-    }
-
-    #[test]
-    fn a_reload_keeps_the_changes_that_the_file_does_not_override() {
-        let mut document = edited();
-        let text = SCENE.replace("max_bounces = 3", "max_bounces = 7");
-        document.reload(loaded(&text.replace("materials.red", "materials.a.type = 'glass'\nmaterials.red")));
-        assert_eq!(document.scene.camera, edited().scene.camera);
-        assert_eq!((document.scene.settings.exposure, document.scene.settings.max_bounces), (-2.0, 7));
-        assert_eq!(*document.scene.material_of(&document.scene.objects[1]), edited().scene.materials[1]);
-        assert_eq!(document.size(), [401, 201]);
-    }
-
-    #[test]
-    fn a_reload_follows_a_changed_camera_and_material() {
-        let mut document = edited();
-        document.reload(loaded(&SCENE.replace("0, 9]", "1, 9]").replace("[1, 0, 0]", "[0, 1, 0]")));
-        assert_eq!(document.scene.camera().position, DVec3::new(5000.0, 1.0, 9.0));
-        assert!(!document.has_changed_materials());
-    }
-
-    #[test]
-    fn changes_never_rebuild_the_tree() {
-        let document = edited();
-        let packed = Packed::new(&document.scene, Some(&document.loaded.packed)).unwrap();
-        assert!(document.has_changed_materials() && Arc::ptr_eq(&packed.geometry, &document.loaded.packed.geometry));
-    }
-
-    #[test]
-    fn a_pick_gives_the_object_and_the_point_in_the_scene_s_coordinates() {
-        let mut document = edited();
-        let pick = document.pick(dvec2(200.5, 100.5)).unwrap();
-        assert!(pick.object == 1 && pick.point.abs_diff_eq(DVec3::new(5000.0, 0.0, 1.0), 0.02), "{pick:?}");
-        let aside = document.pick(dvec2(323.0, 100.0)).unwrap();
-        assert_eq!(aside.object, 0);
-        assert!(
-            [dvec2(5.0, 5.0), dvec2(-1.0, 100.0), dvec2(900.0, 100.0)].iter().all(|&at| document.pick(at).is_none())
-        );
-
-        document.focus_on(aside.point);
-        assert!(!document.advance(1.0));
-        assert_eq!(document.pick(dvec2(200.5, 100.5)).unwrap().object, 0);
-        assert_eq!(document.scene.camera().focus(), document.scene.camera().position.distance(aside.point));
-    }
-}
+pub(super) mod tests;

@@ -1,0 +1,77 @@
+use std::path::Path;
+
+use glam::dvec2;
+
+use super::*;
+use crate::Pbr;
+use crate::import::Sources;
+
+const SCENE: &str = r#"
+        render = { exposure = 1, max_bounces = 3 }
+        camera = { position = [5000, 0, 9], look_at = [5000, 0, 0] }
+        materials.red = { type = "diffuse", color = [1, 0, 0] }
+        objects = [
+          { shape = "sphere", center = [5002, 0, 0], radius = 0.5 },
+          { shape = "sphere", center = [5000, 0, 0], radius = 1, material = "red" },
+        ]"#;
+
+pub fn load(path: &Path) -> Loaded {
+    Loaded::read(path, &Default::default(), &Sources::default(), None).unwrap()
+}
+
+fn loaded(text: &str) -> Loaded {
+    let file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
+    std::fs::write(&file, text).unwrap();
+    load(file.path())
+}
+
+fn edited() -> Document {
+    let mut document = Document::new(loaded(SCENE), [401, 201]);
+    document.steer(Motion::Zoom(2.0));
+    (document.scene.settings.exposure, document.scene.settings.max_bounces) = (-2.0, 5);
+    document.set_material(1, Material::metal([0.5; 3], 0.1).name("red"));
+    document
+}
+
+#[test]
+fn a_reload_keeps_the_changes_that_the_file_does_not_override() {
+    let mut document = edited();
+    let text = SCENE.replace("max_bounces = 3", "max_bounces = 7");
+    document.reload(loaded(&text.replace("materials.red", "materials.a.type = 'glass'\nmaterials.red")));
+    assert_eq!(document.scene.camera, edited().scene.camera);
+    assert_eq!((document.scene.settings.exposure, document.scene.settings.max_bounces), (-2.0, 7));
+    assert_eq!(*document.scene.material_of(&document.scene.objects[1]), edited().scene.materials[1]);
+    assert_eq!(document.size(), [401, 201]);
+}
+
+#[test]
+fn a_reload_follows_a_changed_camera_and_material() {
+    let mut document = edited();
+    document.reload(loaded(&SCENE.replace("0, 9]", "1, 9]").replace("[1, 0, 0]", "[0, 1, 0]")));
+    assert_eq!(document.scene.camera().position, DVec3::new(5000.0, 1.0, 9.0));
+    assert!(!document.has_changed_materials());
+}
+
+#[test]
+fn changes_never_rebuild_the_tree() {
+    let mut document = edited();
+    let solid = Pbr { metallic: 0.0, transmission: 1.0, thickness: 1.0, clearcoat: 1.0, ..Pbr::default() };
+    document.set_material(0, Material::pbr(solid).emission([1.0; 3]));
+    let packed = Packed::new(&document.scene, Some(&document.loaded.packed)).unwrap();
+    assert!(document.has_changed_materials() && Arc::ptr_eq(&packed.geometry, &document.loaded.packed.geometry));
+}
+
+#[test]
+fn a_pick_gives_the_object_and_the_point_in_the_scene_s_coordinates() {
+    let mut document = edited();
+    let pick = document.pick(dvec2(200.5, 100.5)).unwrap();
+    assert!(pick.object == 1 && pick.point.abs_diff_eq(DVec3::new(5000.0, 0.0, 1.0), 0.02), "{pick:?}");
+    let aside = document.pick(dvec2(323.0, 100.0)).unwrap();
+    assert_eq!(aside.object, 0);
+    assert!([dvec2(5.0, 5.0), dvec2(-1.0, 100.0), dvec2(900.0, 100.0)].iter().all(|&at| document.pick(at).is_none()));
+
+    document.focus_on(aside.point);
+    assert!(!document.advance(1.0));
+    assert_eq!(document.pick(dvec2(200.5, 100.5)).unwrap().object, 0);
+    assert_eq!(document.scene.camera().focus(), document.scene.camera().position.distance(aside.point));
+}

@@ -1,0 +1,257 @@
+//! Traces a coarse picture while the scene keeps changing, then a sharp one up to its sample count.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError};
+use std::time::{Duration, Instant};
+
+use super::display::{PIXEL_BYTES, Picture};
+use super::pacer::{Pacer, SETTLING_TIME, refresh_interval};
+use super::saving::PictureRequest;
+use super::turns::Turns;
+use super::worker::{Job, Order, needs_restart};
+use super::{Mailbox, Message};
+use crate::film::Region;
+use crate::gpu::Gpu;
+use crate::pack::Packed;
+use crate::render::schedule::Schedule;
+use crate::render::tracer::Tracer;
+use crate::{Device, DeviceKind, Result, Settings};
+
+/// The samples of one job at one size.
+struct Run {
+    job: Box<Job>,
+    region: Region,
+    is_coarse: bool,
+    schedule: Schedule,
+    /// The samples that every pixel has.
+    samples: u32,
+    is_mid_pass: bool,
+    started: Instant,
+    /// Wall-clock time spent on this run, without the pauses.
+    busy: Duration,
+    shown: Option<Instant>,
+}
+
+impl Run {
+    fn is_finished(&self) -> bool {
+        !self.is_mid_pass && self.samples >= self.job.scene.settings.samples
+    }
+}
+
+pub(super) struct Progressive {
+    device: Device,
+    screen: Gpu,
+    turns: Turns,
+    mailbox: Mailbox,
+    pacer: Pacer,
+    tracer: Option<Tracer>,
+    waiting: Option<Box<Job>>,
+    run: Option<Run>,
+    saves: Vec<PictureRequest>,
+    is_paused: bool,
+    /// The pictures' buffers. One that the window has let go of is used again.
+    buffers: Vec<Arc<wgpu::Buffer>>,
+}
+
+impl Progressive {
+    pub fn new(device: Device, screen: Gpu, turns: Turns, mailbox: Mailbox) -> Self {
+        Self {
+            pacer: Pacer::new(device.info().kind == DeviceKind::Gpu, screen.is_software),
+            device,
+            screen,
+            turns,
+            mailbox,
+            tracer: None,
+            waiting: None,
+            run: None,
+            saves: Vec::new(),
+            is_paused: false,
+            buffers: Vec::new(),
+        }
+    }
+
+    /// Works until no more orders can come.
+    pub fn serve(mut self, inbox: &Receiver<Order>) {
+        loop {
+            let order = match self.has_work() {
+                true => inbox.try_recv(),
+                false => inbox.recv().map_err(|_| TryRecvError::Disconnected),
+            };
+            match order {
+                Ok(Order::Trace(job)) => self.waiting = Some(job),
+                Ok(Order::Pause(is_paused)) => self.is_paused = is_paused,
+                Ok(Order::Save(request)) => self.saves.push(request),
+                Err(TryRecvError::Disconnected) if self.saves.is_empty() || !self.has_work() => return,
+                Err(_) => {
+                    if let Err(error) = self.step() {
+                        self.run = None;
+                        self.saves.clear();
+                        self.mailbox.post(Message::TracingFailed(error));
+                    }
+                }
+            }
+        }
+    }
+
+    fn has_work(&self) -> bool {
+        let is_unfinished = self.run.as_ref().is_some_and(|run| run.is_coarse || !run.is_finished());
+        let can_save = !self.saves.is_empty() && (self.run.is_some() || self.waiting.is_some());
+        can_save || (!self.is_paused && (self.waiting.is_some() || is_unfinished))
+    }
+
+    /// Does about a frame's work, unless a shader has to be compiled.
+    fn step(&mut self) -> Result<()> {
+        // A change waits for the first picture of the one before, or a steady drag would never show any.
+        let owes_picture = |run: &Run| run.shown.is_none() && (run.is_coarse || run.started.elapsed() < SETTLING_TIME);
+        if !self.run.as_ref().is_some_and(owes_picture)
+            && let Some(job) = self.waiting.take()
+        {
+            self.take_up(job)?;
+        }
+        let has_settled = |run: &mut Run| {
+            run.is_coarse && run.shown.is_some() && (run.is_finished() || run.started.elapsed() > SETTLING_TIME)
+        };
+        if let Some(coarse) = self.run.take_if(has_settled) {
+            self.begin(coarse.job, 1)?;
+        }
+        self.trace_batch()?;
+        self.save_pictures()
+    }
+
+    fn take_up(&mut self, job: Box<Job>) -> Result<()> {
+        match &mut self.run {
+            Some(run) if !needs_restart(&run.job.scene, &job.scene) => {
+                run.job = job;
+                self.show()
+            }
+            _ => {
+                let Settings { width, height, .. } = job.scene.settings;
+                let divisor = self.pacer.divisor(u64::from(width) * u64::from(height));
+                self.begin(job, divisor)
+            }
+        }
+    }
+
+    fn begin(&mut self, job: Box<Job>, divisor: u32) -> Result<()> {
+        let tracer = match &mut self.tracer {
+            Some(tracer) => tracer,
+            none => none.insert(Tracer::new(job.base.clone(), &self.device)?),
+        };
+        let most_pixels = tracer.most_tile_pixels().min((self.screen.binding_bytes() / PIXEL_BYTES) as usize);
+        let sharpest = region_within(&job.scene.settings, 1, most_pixels);
+        let region = region_within(&job.scene.settings, divisor, most_pixels);
+
+        let mut scene = job.scene.clone();
+        (scene.settings.width, scene.settings.height) = (region.width, region.height);
+        let has_same_objects = Arc::ptr_eq(&tracer.scene.scene.objects, &scene.objects);
+        tracer.update(Packed::new(&scene, Some(if has_same_objects { &tracer.scene } else { &job.base }))?)?;
+        tracer.begin(region, 0)?;
+        self.run = Some(Run {
+            job,
+            region,
+            is_coarse: region != sharpest,
+            schedule: Schedule::new(region, 0, 0),
+            samples: 0,
+            is_mid_pass: false,
+            started: Instant::now(),
+            busy: Duration::ZERO,
+            shown: None,
+        });
+        Ok(())
+    }
+
+    fn trace_batch(&mut self) -> Result<()> {
+        let (Some(tracer), Some(run)) = (&mut self.tracer, &mut self.run) else { return Ok(()) };
+        if !run.is_mid_pass {
+            let wanted = run.samples.saturating_add(self.pacer.pass_samples(run.region.area() as u64));
+            run.schedule.samples = wanted.min(run.job.scene.settings.samples);
+        }
+        let Some(batch) = run.schedule.next(self.pacer.batch_paths(run.region)) else { return Ok(()) };
+
+        let arrived = Instant::now();
+        let shared = self.device.gpu.as_ref().filter(|gpu| gpu.device == self.screen.device);
+        let turn = shared.map(|_| self.turns.take());
+        shared.map_or(Ok(()), Gpu::drain)?;
+        let submitted = Instant::now();
+        tracer.submit(&batch)?;
+        tracer.wait()?;
+        self.pacer.observe(batch.paths, submitted.elapsed());
+        drop(turn);
+        run.busy += arrived.elapsed();
+
+        run.is_mid_pass = batch.rows.end < run.region.height;
+        if run.is_mid_pass {
+            return Ok(());
+        }
+        run.samples = batch.counts.end;
+        let is_stale = run.shown.is_none_or(|shown| shown.elapsed() >= refresh_interval(run.started.elapsed()));
+        if is_stale || run.is_finished() { self.show() } else { Ok(()) }
+    }
+
+    /// Hands the window the means so far, if every pixel has one.
+    fn show(&mut self) -> Result<()> {
+        let (Some(tracer), Some(run)) = (&self.tracer, self.run.as_mut().filter(|run| run.samples > 0)) else {
+            return Ok(());
+        };
+        let (screen, bytes) = (&self.screen, run.region.area() as u64 * PIXEL_BYTES);
+        self.buffers.retain(|buffer| buffer.size() >= bytes);
+        let means = match self.buffers.iter().find(|buffer| Arc::strong_count(buffer) == 1) {
+            Some(unused) => Arc::clone(unused),
+            None => {
+                let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
+                let buffer = Arc::new(screen.guarded(|| screen.buffer("picture", bytes, usage))?);
+                self.buffers.push(Arc::clone(&buffer));
+                buffer
+            }
+        };
+        tracer.write_means(screen, &means)?;
+        run.shown = Some(Instant::now());
+        self.mailbox.post(Message::Picture(Picture {
+            means,
+            size: [run.region.width, run.region.height],
+            job: run.job.number,
+            samples: if run.is_coarse { 0 } else { run.samples },
+            paths_per_second: run.region.area() as f64 * f64::from(run.samples) / run.busy.as_secs_f64(),
+        }));
+        Ok(())
+    }
+
+    /// A coarse picture is not worth keeping, so saving waits for a sharp one.
+    fn save_pictures(&mut self) -> Result<()> {
+        let is_sharp = self.waiting.is_none() && self.run.as_ref().is_some_and(|run| !run.is_coarse && run.samples > 0);
+        if let Some(tracer) = self.tracer.as_ref().filter(|_| is_sharp) {
+            for request in self.saves.drain(..) {
+                let film = tracer.read()?;
+                let samples = film.samples();
+                let plural = if samples == 1 { "" } else { "s" };
+                let describe = |path: PathBuf| format!("Saved {} ({samples} sample{plural})", path.display());
+                self.mailbox.post(Message::Saved(request.save(film).map(describe)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The picture with its sides divided by `divisor`, or by more if it would have too many pixels.
+fn region_within(settings: &Settings, mut divisor: u32, most_pixels: usize) -> Region {
+    loop {
+        let [width, height] = [settings.width, settings.height].map(|side| side.div_ceil(divisor));
+        let region = Region { left: 0, top: 0, width, height };
+        if region.area() <= most_pixels.max(1) {
+            return region;
+        }
+        divisor += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_too_large_for_the_device_is_traced_smaller() {
+        let settings = Settings { width: 7680, height: 4320, ..Settings::default() };
+        assert_eq!(region_within(&settings, 1, 1 << 21), Region { left: 0, top: 0, width: 1920, height: 1080 });
+    }
+}

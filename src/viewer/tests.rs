@@ -1,0 +1,151 @@
+//! A session with its threads but no window, for what a virtual display cannot do: drop a file, or have no size.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use glam::Vec3;
+
+use super::document::Document;
+use super::loader::Loader;
+use super::navigation::Motion;
+use super::session::Session;
+use super::worker::Worker;
+use super::{Mailbox, Message};
+use crate::gpu::Gpu;
+use crate::{Device, LoadOptions, Scene, ToneMap};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+const SIZE: [u32; 2] = [16, 12];
+const SCENE: &str = "render = { width = 16, height = 12, samples = 4, exposure = 1 }
+    environment.color = [40, 50, 60]
+    objects = [{ shape = 'sphere', center = [0, 0, 0], radius = 1 }]";
+
+/// The machine's adapter. A test that needs one passes without it, unless all tests are required.
+pub(super) fn adapter() -> Option<Gpu> {
+    let gpu = Device::gpu().ok().and_then(|device| device.gpu);
+    assert!(gpu.is_some() || std::env::var_os("RAYLUME_REQUIRE_ALL").is_none(), "needs a GPU adapter");
+    gpu
+}
+
+struct Headless {
+    session: Session,
+    inbox: Receiver<Message>,
+    context: egui::Context,
+    folder: tempfile::TempDir,
+}
+
+impl Headless {
+    /// Shows `SCENE`, converged.
+    fn open() -> Option<Self> {
+        let (screen, device, folder) = (adapter()?, Device::cpu(), tempfile::tempdir().unwrap());
+        let (sender, inbox) = mpsc::channel();
+        let mailbox = Mailbox { sender, wake: Arc::new(|| ()) };
+        let path = folder.path().join("first.toml");
+        fs::write(&path, SCENE).unwrap();
+        let loader = Loader::start(&path, LoadOptions::default(), None, mailbox.clone());
+        let worker = Worker::start(device.clone(), screen, Default::default(), mailbox);
+        let session = Session::new("first.toml", device.info(), loader, worker, SIZE);
+        let mut opened = Self { session, inbox, context: Default::default(), folder };
+        opened.until_title_has("first.toml (4/4");
+        Some(opened)
+    }
+
+    fn write(&self, name: &str, text: &str) -> PathBuf {
+        let path = self.folder.path().join(name);
+        fs::write(&path, text).unwrap();
+        path
+    }
+
+    fn document(&mut self) -> &mut Document {
+        self.session.document.as_mut().unwrap()
+    }
+
+    fn scene(&mut self) -> &mut Scene {
+        &mut self.document().scene
+    }
+
+    /// Lays out a frame, and returns the title.
+    fn frame(&mut self) -> String {
+        self.session.frame(&self.context, Default::default()).textures_delta.clear();
+        self.session.title()
+    }
+
+    #[track_caller]
+    fn until_title_has(&mut self, text: &str) {
+        self.until(|window| window.frame().contains(text));
+    }
+
+    #[track_caller]
+    fn until(&mut self, is_done: impl Fn(&mut Self) -> bool) {
+        while !is_done(self) {
+            let message = self.inbox.recv_timeout(PATIENCE);
+            assert!(message.is_ok(), "it stays at `{}`", self.session.title());
+            message.into_iter().for_each(|message| self.session.receive(message));
+        }
+    }
+}
+
+#[test]
+fn a_window_without_a_size_pauses_and_goes_on_where_it_was() {
+    let Some(mut window) = Headless::open() else { return };
+    window.session.resize(None);
+    window.scene().settings.samples = 8;
+    assert!(window.frame().contains("(4/8"));
+    assert!(window.inbox.recv_timeout(Duration::from_millis(300)).is_err());
+
+    window.session.resize(Some(SIZE));
+    assert!(window.frame().contains("(4/8"));
+    window.until_title_has("(8/8");
+}
+
+#[test]
+fn exposure_and_tone_map_keep_the_samples_and_a_material_does_not() {
+    let Some(mut window) = Headless::open() else { return };
+    (window.scene().settings.exposure, window.scene().settings.tonemap) = (-3.0, ToneMap::Aces);
+    assert!(window.frame().contains("(4/4"));
+    assert_eq!(window.session.backdrop().unwrap().2.exposure, -3.0);
+
+    Arc::make_mut(&mut window.scene().materials)[0].emission = Vec3::ONE;
+    assert!(window.frame().contains("(0/4"));
+    window.until_title_has("(4/4");
+}
+
+#[test]
+fn saving_the_shot_keeps_the_samples_and_a_later_edit_keeps_the_view() {
+    let Some(mut window) = Headless::open() else { return };
+    let path = window.document().save_shot().unwrap();
+    window.until(|window| window.document().original().camera.is_some());
+    assert!(window.frame().contains("(4/4"));
+
+    window.document().steer(Motion::Zoom(2.0));
+    let view = window.scene().camera();
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("samples = 4", "samples = 12")).unwrap();
+    window.until_title_has("(12/12");
+    assert_eq!(window.scene().camera(), view);
+}
+
+#[test]
+fn a_dropped_file_is_opened_and_a_broken_one_once_it_is_mended() {
+    let Some(mut window) = Headless::open() else { return };
+    window.session.open(window.write("second.toml", "render.samples = 2"));
+    window.until_title_has("second.toml (2/2");
+
+    window.session.open(window.write("third.toml", "render.samples ="));
+    window.until_title_has("second.toml (error)");
+    window.write("third.toml", "render.samples = 3");
+    window.until_title_has("third.toml (3/3");
+}
+
+#[test]
+fn automatic_exposure_is_that_of_a_render() {
+    let Some(mut window) = Headless::open() else { return };
+    let path = window.write("first.toml", &SCENE.replace("samples = 4", "samples = 2, auto_exposure = true"));
+    window.until_title_has("(2/2");
+    let rendered = crate::render(&crate::load(path).unwrap(), &Device::cpu()).unwrap().exposure;
+    assert!(rendered < -4.0);
+    assert_eq!(window.session.backdrop().unwrap().2.exposure, rendered);
+}

@@ -40,6 +40,10 @@ fn material_at(place: Place, object: Object, plain: Material, slots: u32) -> Mat
         material.color = product(material.color, color.rgb);
         material.alpha *= color.a;
     }
+    if HAS_TINTS && (object.flags & TINTED) != 0u {
+        let particle = load_primitive(place.hit.slot);
+        material.color = product(material.color, vec3f(particle.b.yz, bitcast<f32>(particle.extra)));
+    }
     if HAS_TEXTURES && material.texture_count > 0u {
         let uvs = uvs_at(place, object);
         var texel = vec4f(0.0);

@@ -151,7 +151,7 @@ fn trace(ray: Ray) -> Hit {
                 let direction = to_object(transform, vec4f(ray.direction, 0.0));
                 line = line_through(to_object(transform, vec4f(ray.origin, 1.0)), direction);
                 slabs = slabs_along(direction);
-                children = vec2u(primitive.root, ROOT);
+                children = vec2u(primitive.extra, ROOT);
                 leaves.pending = 0u;
             } else {
                 let id = instance.first_id + primitive.id;

@@ -27,8 +27,8 @@ pub use import::{LoadOptions, load, load_with};
 pub use inspect::{Comparison, compare};
 pub use render::{Device, DeviceInfo, DeviceKind, Progress, Renderer, render};
 pub use scene::{
-    AlphaMode, Camera, Environment, Filter, Image, Integrator, Light, Material, MaterialId, Mesh, Object, Pbr, Scene,
-    SceneBuilder, Settings, Slot, Texture, Wrap,
+    AlphaMode, Camera, Environment, Filter, Image, Integrator, Light, Material, MaterialId, Mesh, Object, Particles,
+    Pbr, Scene, SceneBuilder, Settings, Slot, Texture, Wrap,
 };
 #[cfg(feature = "viewer")]
 pub use viewer::{ViewOptions, view};

@@ -1,4 +1,4 @@
-//! A material's values at one place: its own, times the vertex colour and its textures.
+//! A material's values at one place: its own, times the vertex's or particle's colour and its textures.
 
 use glam::{Vec3, Vec4};
 
@@ -10,7 +10,7 @@ use crate::pack::records::{
     ALPHA_BLEND, ALPHA_MASK, ALPHA_SLOT, ANISOTROPY_SLOT, BASE_COLOR_SLOT, CLEARCOAT_NORMAL_SLOT,
     CLEARCOAT_ROUGHNESS_SLOT, CLEARCOAT_SLOT, DOUBLE_SIDED, EMISSION_SLOT, HIDES_BACK, METALLIC_SLOT, Material,
     NORMAL_SLOT, Object, REPEATS_PREVIOUS, ROUGHNESS_SLOT, SHEEN_COLOR_SLOT, SHEEN_ROUGHNESS_SLOT, SPECULAR_COLOR_SLOT,
-    SPECULAR_SLOT, TRANSMISSION_SLOT, UNLIT, WITH_COLORS,
+    SPECULAR_SLOT, TINTED, TRANSMISSION_SLOT, UNLIT, WITH_COLORS,
 };
 
 pub(super) const EVERY_SLOT: u32 = u32::MAX;
@@ -56,7 +56,7 @@ pub(super) fn material_at<'a>(
     slots: u32,
     storage: &'a mut Option<Material>,
 ) -> &'a Material {
-    if object.flags & WITH_COLORS == 0 && plain.texture_count == 0 {
+    if object.flags & (WITH_COLORS | TINTED) == 0 && plain.texture_count == 0 {
         return plain;
     }
     let material = storage.insert(*plain);
@@ -64,6 +64,10 @@ pub(super) fn material_at<'a>(
         let color = interpolate(scene, place, object, WITH_COLORS);
         material.color = product(material.color, color.truncate());
         material.alpha *= color.w;
+    }
+    if object.flags & TINTED != 0 {
+        let particle = scene.primitive(place.hit.slot);
+        material.color = product(material.color, Vec3::new(particle.b.y, particle.b.z, f32::from_bits(particle.extra)));
     }
     if plain.texture_count > 0 {
         let (uvs, mut texel) = (uvs_at(scene, place, object), Vec4::ZERO);

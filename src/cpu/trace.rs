@@ -159,7 +159,7 @@ fn traverse(scene: &Packed, ray: &Ray, line: &Line, root: u32, instance: Instanc
                 let [origin, direction] =
                     [ray.origin.extend(1.0), ray.direction.extend(0.0)].map(|v| to_object(transform, v));
                 let instance = Instance { object: primitive.object(), first_id: primitive.id };
-                traverse(scene, ray, &line_through(origin, direction), primitive.root, instance, hit);
+                traverse(scene, ray, &line_through(origin, direction), primitive.extra, instance, hit);
             } else {
                 let id = instance.first_id + primitive.id;
                 let object = if instance.object == NONE { primitive.object() } else { instance.object };

@@ -38,6 +38,7 @@ features! {
     transforms,
     normals,
     colors,
+    tints,
     /// Any material but diffuse and unlit.
     gloss,
     /// Anything with a specular lobe: metal and pbr.
@@ -126,6 +127,7 @@ impl Features {
             transforms: !geometry.transforms.is_empty(),
             normals: object_flags & records::WITH_NORMALS != 0,
             colors: object_flags & records::WITH_COLORS != 0,
+            tints: object_flags & records::TINTED != 0,
             gloss: specular || glass,
             specular,
             rough_specular: pbr || any_material(&|material| material.kind == METAL && material.roughness > 0.0),

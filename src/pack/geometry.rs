@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3, Mat3A, Vec3A};
 use rayon::prelude::*;
@@ -10,16 +9,16 @@ use rayon::prelude::*;
 use super::attributes::Attributes;
 use super::bvh::{self, Aabb, Item};
 use super::records::{
-    self, INSTANCE, INSTANCED, KIND_BITS, MIRRORED, NONE, Node, Primitive, Transform, WITH_NORMALS, WITH_TANGENTS,
-    flag_if,
+    self, INSTANCE, INSTANCED, KIND_BITS, MIRRORED, NONE, Node, Primitive, TINTED, Transform, WITH_NORMALS,
+    WITH_TANGENTS, flag_if,
 };
 use super::shapes;
 use super::space::Space;
-use crate::scene::{Mesh, Object, Scene, Shape};
+use crate::scene::{Object, Scene, Shape};
 use crate::{Error, Result};
 
-/// Repeated meshes are copied into the one tree, which is faster to traverse, while that adds no more triangles.
-const MOST_COPIED_TRIANGLES: usize = 100_000;
+/// Repeated shapes are copied into the one tree, which is faster to traverse, while that adds no more primitives.
+const MOST_COPIED_PRIMITIVES: usize = 100_000;
 /// Primitives and objects are numbered in 32 bits, objects beside a kind.
 const MOST_EXPANDED_PRIMITIVES: u64 = 4_000_000_000;
 const MOST_STORED_PRIMITIVES: usize = 500_000_000;
@@ -90,6 +89,9 @@ impl Geometry {
             records::Object { material: object.material.0, first_id, transform: NONE, ..Default::default() };
         if let Some(mesh) = shapes::mesh_of(&object.shape) {
             self.attributes.attach(mesh, &mut record);
+        }
+        if let Shape::Particles(particles) = &object.shape {
+            record.flags |= flag_if(!particles.colors.is_empty(), TINTED);
         }
         let matrix = object.transform.matrix3;
         let has_directions = match object.shape {
@@ -179,7 +181,7 @@ impl Geometry {
         for primitive in &mut self.primitives[..self.world_slots] {
             if primitive.kind() == INSTANCE {
                 let (root, slots) = placed[prototype_of[primitive.object() as usize] as usize].clone();
-                primitive.root = root;
+                primitive.extra = root;
                 self.instances.push((primitive.object(), slots));
             }
         }
@@ -201,34 +203,28 @@ impl Prototype {
 
 /// The shapes to instance, and for each object the index of its shape among them, or `NONE`.
 fn choose_instances(objects: &[Object]) -> (Vec<&Shape>, Vec<u32>) {
-    let mut uses: HashMap<*const Mesh, (usize, u32)> = HashMap::new();
+    let mut uses: HashMap<usize, usize> = HashMap::new();
     let mut copied = 0;
-    for object in objects {
-        if let Shape::Mesh(mesh) = &object.shape {
-            let (count, _) = uses.entry(Arc::as_ptr(mesh)).or_insert((0, NONE));
-            copied += if *count > 0 { mesh.triangles.len() } else { 0 };
+    for shape in objects.iter().map(|object| &object.shape) {
+        if let Some(address) = shape.shared_address() {
+            let count = uses.entry(address).or_default();
+            copied += if *count > 0 { shapes::primitive_count(shape) } else { 0 };
             *count += 1;
         }
     }
-    let mut shared = Vec::new();
-    let mut share = |shape| {
-        shared.push(shape);
-        shared.len() as u32 - 1
-    };
+    let (mut shared, mut index_by_address) = (Vec::new(), HashMap::new());
     let mut prototype_of = Vec::with_capacity(objects.len());
-    for object in objects {
-        prototype_of.push(match &object.shape {
-            Shape::Mesh(mesh) => match uses.get_mut(&Arc::as_ptr(mesh)) {
-                Some((2.., prototype)) if copied > MOST_COPIED_TRIANGLES => {
-                    if *prototype == NONE {
-                        *prototype = share(&object.shape);
-                    }
-                    *prototype
-                }
-                _ => NONE,
-            },
-            shape if shapes::is_stretched(shape, &object.transform.matrix3) => share(shape),
-            _ => NONE,
+    for Object { shape, transform, .. } in objects {
+        let address = shape.shared_address();
+        let is_repeated = copied > MOST_COPIED_PRIMITIVES && address.is_some_and(|address| uses[&address] > 1);
+        let mut share = || {
+            shared.push(shape);
+            shared.len() as u32 - 1
+        };
+        prototype_of.push(match address {
+            _ if !is_repeated && !shapes::is_stretched(shape, &transform.matrix3) => NONE,
+            Some(address) => *index_by_address.entry(address).or_insert_with(share),
+            None => share(),
         });
     }
     (shared, prototype_of)

@@ -32,14 +32,16 @@ fn holds(object: &Object, point: DVec3) -> bool {
     let parallelogram = |corner: DVec3, u: DVec3, v: DVec3| {
         winding([corner, corner + u, corner + u + v]) + winding([corner, corner + u + v, corner + v]) > LEAST_WINDING
     };
+    let capsule = |start: DVec3, end: DVec3, radius: f64| {
+        let along = (point - start).dot(end - start) / start.distance_squared(end).max(f64::MIN_POSITIVE);
+        point.distance(start.lerp(end, along.clamp(0.0, 1.0))) < radius
+    };
     match object.shape {
         Shape::Sphere { center, radius } => point.distance(center) < radius,
         Shape::Box { center, size } => (point - center).abs().cmplt(size / 2.0).all(),
         Shape::Plane { point: on_plane, normal } => (point - on_plane).dot(normal) < 0.0,
-        Shape::Capsule { start, end, radius } => {
-            let along = (point - start).dot(end - start) / start.distance_squared(end).max(f64::MIN_POSITIVE);
-            point.distance(start.lerp(end, along.clamp(0.0, 1.0))) < radius
-        }
+        Shape::Capsule { start, end, radius } => capsule(start, end, radius),
+        Shape::Particles(ref particles) => particles.beads().any(|bead| capsule(bead.start, bead.end, bead.radius)),
         Shape::Quad { corner, u, v } => parallelogram(corner, u, v),
         Shape::Disk { center, normal, radius } => {
             // A square of the same area stands in for the disk.

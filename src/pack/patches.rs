@@ -94,7 +94,8 @@ pub(super) fn mean_color(texture: &Texture, shape: &Shape, primitive: usize) -> 
         (0..side * side).map(move |i| (Vec2::new((i % side) as f32, (i / side) as f32) + 0.5) / side as f32)
     };
     let Shape::Mesh(mesh) = shape else {
-        return grid(SHAPE_GRID).map(|uv| color_near(texture, uv)).sum::<Vec3>() / SHAPE_GRID.pow(2) as f32;
+        let side = if matches!(shape, Shape::Particles(_)) { TRIANGLE_GRID } else { SHAPE_GRID };
+        return grid(side).map(|uv| color_near(texture, uv)).sum::<Vec3>() / side.pow(2) as f32;
     };
     let uvs = if texture.second_uvs && !mesh.second_uvs.is_empty() { &mesh.second_uvs } else { &mesh.uvs };
     let [a, b, c] = mesh.triangles[primitive].map(|vertex| uvs.get(vertex as usize).copied().unwrap_or_default());

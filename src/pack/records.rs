@@ -19,11 +19,11 @@ constants! {
     DISK = 2;
     /// Point `a`, directions `b` and `c`.
     PLANE = 3;
-    /// Centre `a`, radius `b.x`.
+    /// Centre `a`, radius `b.x`. A round particle has its colour in `b.y`, `b.z` and the bits of `extra`.
     SPHERE = 4;
     /// Start `a`, radius `b.x`, axis `c` from start to end.
     CAPSULE = 5;
-    /// Another tree, whose root is `root`, under the object's transform.
+    /// Another tree, whose root is `extra`, under the object's transform.
     INSTANCE = 6;
 
     /// `Object::flags`: the primitives are in the object's own space.
@@ -37,6 +37,8 @@ constants! {
     WITH_UVS = 16;
     WITH_TANGENTS = 32;
     ATTRIBUTES = WITH_NORMALS | WITH_COLORS | WITH_UVS | WITH_TANGENTS;
+    /// The primitives have colours of their own.
+    TINTED = 64;
 
     /// `Material::kind`.
     DIFFUSE = 0;
@@ -129,7 +131,7 @@ records! {
         /// The object's index above the kind.
         tag: u32,
         c: Vec3,
-        root: u32,
+        extra: u32,
     }
 
     /// What the primitives of one scene object share.

@@ -6,7 +6,7 @@ use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
 
 use super::bvh::Item;
 use super::records::{CAPSULE, DISK, PLANE, Primitive, QUAD, SPHERE, TRIANGLE};
-use crate::scene::{Mesh, Shape};
+use crate::scene::{Bead, Mesh, Shape};
 
 /// The unit cube about the origin, with an upright image on each side.
 static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
@@ -32,13 +32,17 @@ pub(super) fn mesh_of(shape: &Shape) -> Option<&Arc<Mesh>> {
 }
 
 pub(super) fn primitive_count(shape: &Shape) -> usize {
-    mesh_of(shape).map_or(1, |mesh| mesh.triangles.len())
+    match shape {
+        Shape::Particles(particles) => particles.bead_count(),
+        _ => mesh_of(shape).map_or(1, |mesh| mesh.triangles.len()),
+    }
 }
 
 /// Whether `matrix` makes a round shape into something else, so that rays must be transformed instead.
 pub(super) fn is_stretched(shape: &Shape, matrix: &DMat3) -> bool {
     let squares = matrix.transpose() * *matrix / matrix.x_axis.length_squared();
-    matches!(shape, Shape::Sphere { .. } | Shape::Capsule { .. }) && !squares.abs_diff_eq(DMat3::IDENTITY, 1e-7)
+    matches!(shape, Shape::Sphere { .. } | Shape::Capsule { .. } | Shape::Particles(_))
+        && !squares.abs_diff_eq(DMat3::IDENTITY, 1e-7)
 }
 
 /// Primitive `index` of `shape`, transformed. Its `id` is `index`, and its tag holds only the kind.
@@ -48,6 +52,11 @@ pub(super) fn primitive(shape: &Shape, transform: &DAffine3, index: usize) -> Pr
     let round = |radius: f64| Vec3::new((radius * transform.matrix3.x_axis.length()) as f32, 0.0, 0.0);
     let (tag, [a, b, c]) = match *shape {
         Shape::Mesh(ref mesh) => (TRIANGLE, mesh.corners(mesh.triangles[index]).map(point)),
+        Shape::Particles(ref particles) => {
+            let Bead { start, end, radius, color } = particles.bead(index);
+            let plain = primitive(&Shape::Capsule { start, end, radius }, transform, index);
+            return Primitive { b: Vec3::new(plain.b.x, color.x, color.y), extra: color.z.to_bits(), ..plain };
+        }
         Shape::Box { center, size } => {
             (TRIANGLE, CUBE.corners(CUBE.triangles[index]).map(|corner| point(center + corner * size)))
         }
@@ -71,7 +80,7 @@ pub(super) fn primitive(shape: &Shape, transform: &DAffine3, index: usize) -> Pr
             (SPHERE, [point(center), round(radius), Vec3::ZERO])
         }
     };
-    Primitive { a, b, c, tag, id: index as u32, root: 0 }
+    Primitive { a, b, c, tag, id: index as u32, extra: 0 }
 }
 
 /// Right and up, for someone who faces the front of a surface. On a floor, up is -Z.

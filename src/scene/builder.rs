@@ -7,7 +7,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::outline::outline;
-use super::{Camera, Environment, Light, Material, MaterialId, Object, Scene, Settings, Shape};
+use super::{Camera, Environment, Light, Material, MaterialId, Object, Scene, Settings};
 use crate::math::Bounds;
 use crate::{Error, Result};
 
@@ -146,17 +146,15 @@ impl SceneBuilder {
         for (index, light) in self.lights.iter().enumerate() {
             light.check().map_err(|flaw| flaw.within(label("light", index + 1, "")))?;
         }
-        let mut checked_meshes = HashSet::new();
+        let mut checked_shapes = HashSet::new();
         for (index, object) in self.objects.iter().enumerate() {
             let place = || label("object", index + 1, &object.name);
             object.check().map_err(|flaw| flaw.within(place()))?;
             if object.material.index() >= self.materials.len() {
                 return Err(Error::Invalid(format!("{}: its material belongs to another builder", place())));
             }
-            if let Shape::Mesh(mesh) = &object.shape
-                && checked_meshes.insert(Arc::as_ptr(mesh))
-            {
-                mesh.check().map_err(|flaw| flaw.within(place()))?;
+            if object.shape.shared_address().is_some_and(|address| checked_shapes.insert(address)) {
+                object.shape.check_shared().map_err(|flaw| flaw.within(place()))?;
             }
         }
         Ok(())

@@ -10,6 +10,7 @@ mod mesh;
 mod normals;
 mod object;
 mod outline;
+mod particles;
 mod pbr;
 mod settings;
 mod tangents;
@@ -32,6 +33,8 @@ pub use material::{Material, MaterialId};
 pub use mesh::Mesh;
 pub use object::Object;
 pub(crate) use object::Shape;
+pub(crate) use particles::Bead;
+pub use particles::Particles;
 pub use pbr::{AlphaMode, Pbr, Slot};
 pub use settings::{Filter, Integrator, Settings};
 pub(crate) use texture::Texels;
@@ -120,9 +123,14 @@ impl Scene {
         self.objects.par_iter().map(triangles).sum()
     }
 
-    /// The number of spheres.
+    /// The number of spheres, particles included.
     pub fn sphere_count(&self) -> u64 {
-        self.objects.iter().filter(|object| matches!(object.shape, Shape::Sphere { .. })).count() as u64
+        let spheres = |object: &Object| match &object.shape {
+            Shape::Sphere { .. } => 1,
+            Shape::Particles(particles) => particles.centers.len() as u64,
+            _ => 0,
+        };
+        self.objects.par_iter().map(spheres).sum()
     }
 
     /// The number of objects.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DVec3, EulerRot};
 
 use super::check::{self, Checked, require};
-use super::{MaterialId, Mesh};
+use super::{MaterialId, Mesh, Particles};
 use crate::math::Bounds;
 
 /// A shape with a material and a place. Transforms apply in the order in which they are called.
@@ -26,6 +26,27 @@ pub(crate) enum Shape {
     Box { center: DVec3, size: DVec3 },
     Capsule { start: DVec3, end: DVec3, radius: f64 },
     Mesh(Arc<Mesh>),
+    Particles(Arc<Particles>),
+}
+
+impl Shape {
+    /// The address of what objects may share, if this shape has any such thing.
+    pub(crate) fn shared_address(&self) -> Option<usize> {
+        match self {
+            Self::Mesh(mesh) => Some(Arc::as_ptr(mesh).addr()),
+            Self::Particles(particles) => Some(Arc::as_ptr(particles).addr()),
+            _ => None,
+        }
+    }
+
+    /// Checks what [`Object::check`] leaves out.
+    pub(crate) fn check_shared(&self) -> Checked {
+        match self {
+            Self::Mesh(mesh) => mesh.check(),
+            Self::Particles(particles) => particles.check(),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Object {
@@ -66,6 +87,11 @@ impl Object {
     /// A triangle mesh. Objects that share one [`Arc`] share its memory.
     pub fn mesh(mesh: impl Into<Arc<Mesh>>) -> Self {
         Self::of(Shape::Mesh(mesh.into()))
+    }
+
+    /// Many spheres, which cost far less than an object each. Objects that share one [`Arc`] share its memory.
+    pub fn particles(particles: impl Into<Arc<Particles>>) -> Self {
+        Self::of(Shape::Particles(particles.into()))
     }
 
     /// Sets the material.
@@ -122,11 +148,12 @@ impl Object {
             }
             Shape::Box { center, size } => Some(around(&[center])?.grown(matrix.abs() * size / 2.0)),
             Shape::Mesh(ref mesh) => mesh.bounds(&self.transform),
+            Shape::Particles(ref particles) => particles.bounds(&self.transform, reach(&DVec3::AXES)),
             Shape::Plane { .. } => None,
         }
     }
 
-    /// Checks all but a mesh's contents, which many objects may share.
+    /// Checks all but the contents of a mesh or of particles, which many objects may share.
     pub(crate) fn check(&self) -> Checked {
         match self.shape {
             Shape::Sphere { center, radius } => check::point("center", center).and(check::length("radius", radius)),
@@ -146,7 +173,7 @@ impl Object {
             Shape::Capsule { start, end, radius } => {
                 check::point("start", start).and(check::point("end", end)).and(check::length("radius", radius))
             }
-            Shape::Mesh(_) => Ok(()),
+            Shape::Mesh(_) | Shape::Particles(_) => Ok(()),
         }?;
         let matrix = self.transform.matrix3;
         [matrix.x_axis, matrix.y_axis, matrix.z_axis].into_iter().try_for_each(|axis| check::point("scale", axis))?;

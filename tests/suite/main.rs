@@ -15,6 +15,7 @@ mod lobes;
 mod long_renders;
 mod models;
 mod optics;
+mod particles;
 mod pbr;
 mod planted_faults;
 mod program;
@@ -49,6 +50,7 @@ fn main() -> ExitCode {
     long_renders::register(&mut suite);
     models::register(&mut suite);
     optics::register(&mut suite);
+    particles::register(&mut suite);
     pbr::register(&mut suite);
     reference::register(&mut suite);
     repeatability::register(&mut suite);

@@ -33,6 +33,12 @@ fn project(offset: vec3f, across: vec3f) -> f32 {
     return fma(offset.x, across.x, fma(offset.y, across.y, offset.z * across.z));
 }
 
+fn plane_distance(line: Line, triangle: Primitive) -> f32 {
+    let normal = cross(triangle.b - triangle.a, triangle.c - triangle.a);
+    let approach = dot(line.direction, normal);
+    return select(MISS, dot(triangle.a - line.origin, normal) / approach, approach != 0.0);
+}
+
 fn meet_triangle(line: Line, primitive: Primitive) -> Meeting {
     let a = primitive.a - line.origin;
     let b = primitive.b - line.origin;
@@ -46,10 +52,8 @@ fn meet_triangle(line: Line, primitive: Primitive) -> Meeting {
         return Meeting(MISS, vec2f(0.0));
     }
     let weights = abs(left - right);
-    let normal = cross(primitive.b - primitive.a, primitive.c - primitive.a);
-    let approach = dot(line.direction, normal);
     let total = element_sum(weights);
-    return Meeting(select(MISS, dot(a, normal) / approach, approach != 0.0 && total > 0.0), weights.yz / total);
+    return Meeting(select(MISS, plane_distance(line, primitive), total > 0.0), weights.yz / total);
 }
 
 fn meet_flat(line: Line, primitive: Primitive, kind: u32) -> Meeting {

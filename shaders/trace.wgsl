@@ -100,18 +100,26 @@ fn keep_nearer(hit: ptr<function, Hit>, found: Hit, after: f32) {
     }
 }
 
-fn trace(ray: Ray) -> Hit {
+fn line_within(object: u32, ray: Ray) -> Line {
+    let transform = load_transform(load_object(object).transform);
+    return line_through(to_object(transform, vec4f(ray.origin, 1.0)), to_object(transform, vec4f(ray.direction, 0.0)));
+}
+
+fn meet_planes(ray: Ray) -> Hit {
     var hit = Hit(ray.end, vec2f(0.0), NONE, 0u, 0u);
-    var line = line_through(ray.origin, ray.direction);
     if HAS_PLANES {
         for (var slot = 0u; slot < frame.plane_count + opaque_zero; slot++) {
             let plane = load_primitive(slot);
-            let meeting = meet_flat(line, plane, PLANE);
+            let meeting = meet_flat(Line(ray.origin, ray.direction, vec3f(0.0), vec3f(0.0)), plane, PLANE);
             let found = Hit(meeting.distance, meeting.uv, slot, plane.id, plane.tag >> KIND_BITS);
             keep_nearer(&hit, found, earliest(ray, plane.id));
         }
     }
+    return hit;
+}
 
+fn traverse(ray: Ray, hit: ptr<function, Hit>) {
+    var line = line_through(ray.origin, ray.direction);
     var slabs = slabs_along(ray.direction);
     var depth = 0u;
     var children = vec2u(0u, ROOT);
@@ -130,7 +138,7 @@ fn trace(ray: Ray) -> Hit {
             }
             let slot = (bit - 24u) ^ slabs.octant;
             let node = load_node(children.x + countOneBits(children.y & ((1u << slot) - 1u)));
-            let entered = entered_slots(node, line.origin, slabs, ray.start, hit.distance);
+            let entered = entered_slots(node, line.origin, slabs, ray.start, (*hit).distance);
             children = vec2u(node.first_child, nearest_first(entered, slabs.octant) | (node.contents >> 24u));
             leaves = Leaves(node.first_primitive, node.contents, entered & (ANY_CHILD - 1u));
         }
@@ -147,10 +155,8 @@ fn trace(ray: Ray) -> Hit {
                 outer_leaves = leaves;
                 outer_depth = depth;
                 instance = Instance(primitive.tag >> KIND_BITS, primitive.id);
-                let transform = load_transform(load_object(instance.object).transform);
-                let direction = to_object(transform, vec4f(ray.direction, 0.0));
-                line = line_through(to_object(transform, vec4f(ray.origin, 1.0)), direction);
-                slabs = slabs_along(direction);
+                line = line_within(instance.object, ray);
+                slabs = slabs_along(line.direction);
                 children = vec2u(primitive.extra, ROOT);
                 leaves.pending = 0u;
             } else {
@@ -158,7 +164,7 @@ fn trace(ray: Ray) -> Hit {
                 let object = select(primitive.tag >> KIND_BITS, instance.object, instance.object != NONE);
                 let after = earliest(ray, id);
                 let meeting = meet(line, primitive, after);
-                keep_nearer(&hit, Hit(meeting.distance, meeting.uv, slot, id, object), after);
+                keep_nearer(hit, Hit(meeting.distance, meeting.uv, slot, id, object), after);
             }
         }
         if HAS_INSTANCES && instance.object != NONE && depth == outer_depth && leaves.pending == 0u && children.y < ANY_CHILD {
@@ -168,7 +174,7 @@ fn trace(ray: Ray) -> Hit {
             leaves = outer_leaves;
         }
         let is_spent = leaves.pending == 0u && children.y < ANY_CHILD;
-        if (is_spent && depth == 0u) || (ray.any_hit && hit.slot != NONE) {
+        if (is_spent && depth == 0u) || (ray.any_hit && (*hit).slot != NONE) {
             break;
         }
         if is_spent {
@@ -176,5 +182,11 @@ fn trace(ray: Ray) -> Hit {
             children = stack[depth];
         }
     }
+}
+
+// `search` is generated: it calls `traverse`, or `query_hardware`.
+fn trace(ray: Ray) -> Hit {
+    var hit = meet_planes(ray);
+    search(ray, &hit);
     return hit;
 }

@@ -21,6 +21,13 @@ pub fn with_shader_edit(device: &Device, old: &str, new: &str) -> Device {
     device
 }
 
+/// The same device, taken for a real GPU.
+pub fn as_real_gpu(device: &Device) -> Device {
+    let mut device = device.clone();
+    device.gpu.iter_mut().for_each(|gpu| gpu.is_software = false);
+    device
+}
+
 /// A packed scene whose tracing steps can be run one at a time.
 pub struct Bench(Packed);
 

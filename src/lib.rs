@@ -23,8 +23,9 @@ mod viewer;
 pub use error::{Error, Result};
 pub use film::{Film, ToneMap};
 pub use glam;
+pub use gpu::Traversal;
 pub use import::{LoadOptions, load, load_with};
-pub use inspect::{Comparison, compare};
+pub use inspect::{Comparison, Statistics, compare};
 pub use render::{Device, DeviceInfo, DeviceKind, Progress, Renderer, render};
 pub use scene::{
     AlphaMode, Camera, Environment, Filter, Image, Integrator, Light, Material, MaterialId, Mesh, Object, Particles,

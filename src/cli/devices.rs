@@ -21,15 +21,15 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let devices = Device::list();
     let (mut entries, mut lines) = (Vec::new(), Vec::new());
-    for (index, DeviceInfo { name, kind, backend, driver, .. }) in devices.iter().enumerate() {
+    for (index, DeviceInfo { name, kind, backend, driver, has_ray_queries, .. }) in devices.iter().enumerate() {
         let kind = match kind {
             DeviceKind::Gpu => "gpu",
             DeviceKind::Cpu => "cpu",
             _ => "software",
         };
-        entries.push(json!({ "index": index, "name": name, "kind": kind, "backend": backend, "driver": driver }));
-        let details: Vec<&str> =
-            [name, backend, driver].map(String::as_str).into_iter().filter(|text| !text.is_empty()).collect();
+        entries.push(json!({ "index": index, "name": name, "kind": kind, "backend": backend, "driver": driver, "ray_queries": has_ray_queries }));
+        let queries = if *has_ray_queries { "ray queries" } else { "" };
+        let details: Vec<&str> = [name, backend, driver, queries].into_iter().filter(|text| !text.is_empty()).collect();
         lines.push(format!("{index}  {kind:<8}  {}", details.join(", ")));
     }
     arguments.report.print(&json!({ "devices": entries }), lines.join("\n"))?;

@@ -6,7 +6,9 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use raylume::{Device, DeviceInfo, DeviceKind, Error, Film, Filter, Integrator, LoadOptions, Scene, Settings, ToneMap};
+use raylume::{
+    Device, DeviceInfo, DeviceKind, Error, Film, Filter, Integrator, LoadOptions, Scene, Settings, ToneMap, Traversal,
+};
 
 use super::{BadUsage, console};
 
@@ -124,6 +126,9 @@ pub struct DeviceOptions {
     /// Fail if the device is a software adapter or the CPU
     #[arg(long)]
     require_gpu: bool,
+    /// How a GPU finds hits; auto takes ray-tracing hardware if it passes a check
+    #[arg(long, default_value = "auto", value_parser = one_of(Traversal::NAMES))]
+    traversal: Traversal,
 }
 
 impl DeviceOptions {
@@ -142,7 +147,16 @@ impl DeviceOptions {
         if self.require_gpu {
             require_gpu(device.info())?;
         }
+        let device = cache_folder().into_iter().fold(device.with_traversal(self.traversal)?, Device::with_shader_cache);
         Ok((device, loaded))
+    }
+}
+
+/// Where compiled shaders are kept. An empty `RAYLUME_CACHE` turns that off.
+fn cache_folder() -> Option<PathBuf> {
+    match std::env::var_os("RAYLUME_CACHE") {
+        Some(folder) => (!folder.is_empty()).then(|| folder.into()),
+        None => dirs::cache_dir().map(|folder| folder.join("raylume")),
     }
 }
 

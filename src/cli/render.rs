@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use raylume::{DeviceKind, Film, Renderer, Settings};
+use raylume::{DeviceKind, Film, Renderer, Settings, Statistics, Traversal};
 use serde_json::json;
 
 use super::Interrupt;
@@ -24,6 +24,9 @@ pub struct Arguments {
     /// Stop sampling after this long, and write what there is
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
+    /// Also count rays per path, nodes and primitives per ray, and bytes per primitive
+    #[arg(long)]
+    stats: bool,
     #[command(flatten)]
     report: Report,
     #[command(flatten)]
@@ -74,8 +77,9 @@ pub fn run(arguments: &Arguments, interrupt: &Interrupt) -> Result<ExitCode> {
 
     let outputs: Vec<String> = outputs.iter().map(|path| path.display().to_string()).collect();
     let paths_per_second = film.paths() as f64 / render_seconds;
-    let json = json!({
+    let mut json = json!({
         "device": device_name,
+        "traversal": if renderer.traversal() == Traversal::Hardware { "hardware" } else { "software" },
         "width": width,
         "height": height,
         "samples": film.samples(),
@@ -90,7 +94,21 @@ pub fn run(arguments: &Arguments, interrupt: &Interrupt) -> Result<ExitCode> {
     });
     let written = if outputs.is_empty() { "nothing".into() } else { outputs.join(", ") };
     let (samples, millions) = (film.samples(), paths_per_second / 1e6);
-    let text = format!("Wrote {written}: {samples} samples in {render_seconds:.2} s, {millions:.2} million paths/s");
+    let mut text =
+        format!("Wrote {written}: {samples} samples in {render_seconds:.2} s, {millions:.2} million paths/s");
+    if arguments.stats {
+        let Statistics { rays_per_path, nodes_per_ray, primitives_per_ray, bytes_per_primitive, .. } =
+            renderer.statistics();
+        for (key, value) in [
+            ("rays_per_path", rays_per_path),
+            ("nodes_per_ray", nodes_per_ray),
+            ("primitives_per_ray", primitives_per_ray),
+            ("bytes_per_primitive", bytes_per_primitive),
+        ] {
+            json["stats"][key] = value.into();
+            text += &format!("\n{value:8.2} {}", key.replace('_', " "));
+        }
+    }
     arguments.report.print(&json, text)?;
     Ok(interrupt.status().unwrap_or(ExitCode::SUCCESS))
 }

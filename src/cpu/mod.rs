@@ -36,7 +36,7 @@ use crate::pack::Packed;
 use crate::pack::records::{Accumulator, BLOCK_SAMPLES};
 use accumulator::{add_sample, close_block, mean_of};
 use path::{advance_path, start_path};
-use trace::trace;
+use trace::{TALLY, Tally, trace};
 use whitted::whitted_radiance;
 
 /// A tile's sums take 64 bytes a pixel, so this is 2 GiB.
@@ -94,6 +94,18 @@ pub(crate) fn pick(mut scene: Packed, pixel: UVec2) -> Option<(usize, glam::DVec
     let point = ray.origin.as_dvec3() + ray.direction.as_dvec3() * f64::from(hit.distance);
     let is_hit = hit.slot != crate::pack::records::NONE;
     is_hit.then(|| (hit.object as usize, scene.geometry.space.undo().transform_point3(point)))
+}
+
+/// The work of the first `samples` of every pixel.
+pub(crate) fn tally(scene: &Packed, samples: u32) -> Tally {
+    let of_row = |y: u32| {
+        TALLY.take();
+        for x in 0..scene.frame.size.x {
+            (0..samples).for_each(|index| _ = sample(scene, UVec2::new(x, y), index));
+        }
+        TALLY.take()
+    };
+    (0..scene.frame.size.y).into_par_iter().map(of_row).reduce(Tally::default, Tally::plus)
 }
 
 fn sample(scene: &Packed, pixel: UVec2, index: u32) -> Vec4 {

@@ -23,7 +23,7 @@ pub(super) struct Meeting {
     pub uv: Vec2,
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn line_through(origin: Vec3, direction: Vec3) -> Line {
     let size = direction.abs();
     let d = direction / size.max_element();
@@ -43,6 +43,14 @@ fn project(offsets: &glam::Mat3A, across: Vec3A) -> Vec3A {
     *offsets * across
 }
 
+/// A triangle's distance comes from its plane, whose sign is reliable just off a large one.
+#[inline(always)]
+fn plane_distance(line: &Line, triangle: &Primitive) -> f32 {
+    let normal = (triangle.b - triangle.a).cross(triangle.c - triangle.a);
+    let approach = line.direction.dot(normal);
+    if approach != 0.0 { (triangle.a - line.origin).dot(normal) / approach } else { MISS }
+}
+
 /// Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013). Two triangles compare the same two products
 /// for the edge that they share, and a tie counts for both, so no ray slips between them.
 #[inline(always)]
@@ -56,14 +64,11 @@ fn meet_triangle(line: &Line, primitive: &Primitive) -> Meeting {
         return Meeting { distance: MISS, uv: Vec2::ZERO };
     }
     let weights = (left - right).abs();
-    // The distance comes from the plane, whose sign is reliable just off a large triangle.
-    let normal = (primitive.b - primitive.a).cross(primitive.c - primitive.a);
-    let (approach, total) = (line.direction.dot(normal), weights.element_sum());
-    let distance = if approach != 0.0 && total > 0.0 { Vec3::from(a).dot(normal) / approach } else { MISS };
-    Meeting { distance, uv: weights.yz() / total }
+    let total = weights.element_sum();
+    Meeting { distance: if total > 0.0 { plane_distance(line, primitive) } else { MISS }, uv: weights.yz() / total }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn meet_flat(line: &Line, primitive: &Primitive, kind: u32) -> Meeting {
     let normal = primitive.b.cross(primitive.c);
     let approach = line.direction.dot(normal);
@@ -79,7 +84,7 @@ pub(super) fn meet_flat(line: &Line, primitive: &Primitive, kind: u32) -> Meetin
 }
 
 /// Entry and exit, free of cancellation: Haines et al., "Precision Improvements for Ray/Sphere Intersection" (2019).
-#[inline]
+#[inline(always)]
 fn sphere_roots(offset: Vec3, direction: Vec3, radius: f32) -> Vec2 {
     let scale = 1.0 / direction.length_squared();
     let middle = -offset.dot(direction) * scale;

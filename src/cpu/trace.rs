@@ -2,8 +2,12 @@
 //!
 //! The result does not depend on the order of traversal: of equal distances, the lower id wins.
 
+use std::cell::Cell;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, i32x8, u8x16};
+use fearless_simd_macros::simd;
 use glam::{UVec4, Vec2, Vec3, Vec3A};
-use wide::{f32x8, i16x8, i32x8, u8x16};
 
 use super::shapes::{Line, MISS, kind_of, line_through, meet, meet_flat};
 use super::transform::to_object;
@@ -39,6 +43,29 @@ pub(crate) struct Hit {
     pub object: u32,
 }
 
+/// The work of traversal, for statistics.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub rays: u64,
+    pub nodes: u64,
+    pub primitives: u64,
+}
+
+impl Tally {
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            rays: self.rays + other.rays,
+            nodes: self.nodes + other.nodes,
+            primitives: self.primitives + other.primitives,
+        }
+    }
+}
+
+thread_local! {
+    /// What this thread has traced.
+    pub(super) static TALLY: Cell<Tally> = const { Cell::new(Tally { rays: 0, nodes: 0, primitives: 0 }) };
+}
+
 struct Slabs {
     inverse: Vec3A,
     octant: u32,
@@ -50,7 +77,7 @@ struct Instance {
     first_id: u32,
 }
 
-#[inline]
+#[inline(always)]
 fn slabs_along(direction: Vec3) -> Slabs {
     let direction = Vec3A::from(direction);
     let forwards = direction.cmpge(Vec3A::ZERO);
@@ -60,10 +87,10 @@ fn slabs_along(direction: Vec3) -> Slabs {
 
 /// The lower and the upper planes of the eight slots.
 #[inline(always)]
-fn unpack_planes(bytes: UVec4) -> [f32x8; 2] {
-    let bytes: u8x16 = bytemuck::cast(bytes);
-    let widen = |half: i16x8| i32x8::from_u16x8(bytemuck::cast(half)).round_float();
-    [widen(i16x8::from_u8x16_low(bytes)), widen(i16x8::from_u8x16_high(bytes))]
+fn unpack_planes<S: Simd>(simd: S, bytes: UVec4) -> [f32x8<S>; 2] {
+    let (lower, upper) = u8x16::simd_from(simd, bytemuck::cast::<_, [u8; 16]>(bytes)).widen();
+    let (lower, upper) = lower.combine(upper).widen();
+    [lower.bitcast::<i32x8<S>>().to_float(), upper.bitcast::<i32x8<S>>().to_float()]
 }
 
 /// For each set of slots, the bits of `Node::contents` that belong to them.
@@ -80,15 +107,16 @@ const SLOT_BITS: [u32; 256] = {
 
 /// The part of the node's contents whose boxes the ray enters.
 #[inline(always)]
-fn entered_slots(node: &Node, origin: Vec3, slabs: &Slabs, start: f32, end: f32) -> u32 {
+fn entered_slots<S: Simd>(simd: S, node: &Node, origin: Vec3, slabs: &Slabs, start: f32, end: f32) -> u32 {
     let cell = Vec3A::new(f32::from_bits(node.cell_xy & 0xffff_0000), f32::from_bits(node.cell_xy << 16), node.cell_z);
     let stride = cell * slabs.inverse;
     let first = (Vec3A::from(node.origin) - Vec3A::from(origin)) * slabs.inverse;
-    let (mut near, mut far) = (f32x8::splat(start), f32x8::splat(end));
+    let (mut near, mut far) = (f32x8::splat(simd, start), f32x8::splat(simd, end));
     for (axis, planes) in [node.planes_x, node.planes_y, node.planes_z].into_iter().enumerate() {
-        let [lower, upper] = unpack_planes(planes).map(|planes| planes * stride[axis] + first[axis]);
-        near = near.fast_max(lower.fast_min(upper));
-        far = far.fast_min(lower.fast_max(upper));
+        let [lower, upper] = unpack_planes(simd, planes);
+        let (lower, upper) = (lower.mul_add(stride[axis], first[axis]), upper.mul_add(stride[axis], first[axis]));
+        near = near.max(lower.min(upper));
+        far = far.min(lower.max(upper));
     }
     SLOT_BITS[(near * NEAR_SLACK).simd_le(far).to_bitmask() as usize & 0xff] & node.contents
 }
@@ -119,35 +147,48 @@ fn keep_nearer(hit: &mut Hit, found: Hit, after: f32) {
     }
 }
 
-pub(crate) fn trace(scene: &Packed, ray: &Ray) -> Hit {
+#[inline(always)]
+fn line_within(scene: &Packed, object: u32, ray: &Ray) -> Line {
+    let transform = scene.transform(scene.object(object).transform);
+    line_through(to_object(transform, ray.origin.extend(1.0)), to_object(transform, ray.direction.extend(0.0)))
+}
+
+#[inline(always)]
+fn meet_planes(scene: &Packed, ray: &Ray) -> Hit {
     let mut hit = Hit { distance: ray.end, uv: Vec2::ZERO, slot: NONE, id: 0, object: 0 };
-    let line = line_through(ray.origin, ray.direction);
     for slot in 0..scene.frame.plane_count {
         let plane = scene.primitive(slot);
-        let meeting = meet_flat(&line, plane, PLANE);
+        let meeting =
+            meet_flat(&Line { origin: ray.origin, direction: ray.direction, ..Line::default() }, plane, PLANE);
         let found = Hit { distance: meeting.distance, uv: meeting.uv, slot, id: plane.id, object: plane.object() };
         keep_nearer(&mut hit, found, earliest(ray, plane.id));
     }
-    traverse(scene, ray, &line, 0, Instance { object: NONE, first_id: 0 }, &mut hit);
     hit
 }
 
-/// The shader's loop, which there must do without recursion.
-fn traverse(scene: &Packed, ray: &Ray, line: &Line, root: u32, instance: Instance, hit: &mut Hit) {
+/// The shader's loop, which there must do without recursion. The width of the processor's vectors changes no hit.
+#[simd]
+fn traverse<S: Simd>(simd: S, scene: &Packed, ray: &Ray, root: u32, instance: Instance, hit: &mut Hit) {
+    let line = match instance.object {
+        NONE => line_through(ray.origin, ray.direction),
+        object => line_within(scene, object, ray),
+    };
     let slabs = slabs_along(line.direction);
+    let mut tally = Tally { rays: u64::from(instance.object == NONE), ..Tally::default() };
     let mut stack = [(0, 0); DEEPEST];
     let mut depth = 0;
     // The index of a node's first child, and in the top byte the children to visit, in the bottom one all it has.
     let (mut first_child, mut children) = (root, ROOT);
-    loop {
+    'search: loop {
         let bit = children.ilog2();
         children ^= 1 << bit;
         stack[depth] = (first_child, children);
         depth += usize::from(children >= ANY_CHILD);
         let slot = (bit - 24) ^ slabs.octant;
-        let node = scene.node(first_child + (children as u8 & ((1 << slot) - 1)).count_ones());
-        let entered = entered_slots(node, line.origin, &slabs, ray.start, hit.distance);
+        let node = scene.node(first_child + (children & ((1 << slot) - 1)).count_ones());
+        let entered = entered_slots(simd, node, line.origin, &slabs, ray.start, hit.distance);
         (first_child, children) = (node.first_child, nearest_first(entered, slabs.octant) | node.contents >> 24);
+        tally.nodes += 1;
 
         let mut pending = entered & (ANY_CHILD - 1);
         while pending != 0 {
@@ -155,28 +196,34 @@ fn traverse(scene: &Packed, ray: &Ray, line: &Line, root: u32, instance: Instanc
             pending &= pending - 1;
             let primitive = scene.primitive(slot);
             if kind_of(primitive) == INSTANCE {
-                let transform = scene.transform(scene.object(primitive.object()).transform);
-                let [origin, direction] =
-                    [ray.origin.extend(1.0), ray.direction.extend(0.0)].map(|v| to_object(transform, v));
                 let instance = Instance { object: primitive.object(), first_id: primitive.id };
-                traverse(scene, ray, &line_through(origin, direction), primitive.extra, instance, hit);
+                traverse(simd, scene, ray, primitive.extra, instance, hit);
             } else {
                 let id = instance.first_id + primitive.id;
                 let object = if instance.object == NONE { primitive.object() } else { instance.object };
                 let after = earliest(ray, id);
-                let meeting = meet(line, primitive, after);
+                let meeting = meet(&line, primitive, after);
                 keep_nearer(hit, Hit { distance: meeting.distance, uv: meeting.uv, slot, id, object }, after);
+                tally.primitives += 1;
             }
             if ray.any_hit && hit.slot != NONE {
-                return;
+                break 'search;
             }
         }
         if children < ANY_CHILD {
             if depth == 0 {
-                return;
+                break;
             }
             depth -= 1;
             (first_child, children) = stack[depth];
         }
     }
+    TALLY.set(TALLY.get().plus(tally));
+}
+
+#[inline]
+pub(crate) fn trace(scene: &Packed, ray: &Ray) -> Hit {
+    let mut hit = meet_planes(scene, ray);
+    dispatch!(Level::new(), simd => traverse(simd, scene, ray, 0, Instance { object: NONE, first_id: 0 }, &mut hit));
+    hit
 }

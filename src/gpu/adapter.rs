@@ -1,10 +1,12 @@
 //! Finds adapters and opens them, and turns wgpu's failures into errors.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, mpsc};
 
 use wgpu::{DeviceType, ErrorFilter};
 
+use super::{Traversal, cache};
 use crate::{Error, Result};
 
 /// Pipelines kept for scenes to come, such as the next frame's.
@@ -19,6 +21,9 @@ pub(crate) struct Gpu {
     /// Work goes through [`submit`](Self::submit).
     pub queue: wgpu::Queue,
     pub is_software: bool,
+    pub traversal: Traversal,
+    /// Where compiled shaders are kept between runs.
+    pub cache_folder: Option<PathBuf>,
     /// Replacements in the shader's text, by which tests plant faults.
     #[cfg(feature = "internals")]
     pub shader_edits: Vec<(String, String)>,
@@ -58,8 +63,20 @@ pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
 impl Gpu {
     pub fn open(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let info = adapter.get_info();
-        let descriptor = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        // SAFETY: wgpu warns that its experimental features may have bugs, and offers ray queries in no other way.
+        // They are used only after a check on the scene at hand, or when the user asks for them by name.
+        #[expect(unsafe_code)]
+        let experimental_features = unsafe { wgpu::ExperimentalFeatures::enabled() };
+        let request = |wanted: wgpu::Features| {
+            pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+                required_features: adapter.features() & wanted,
+                required_limits: limits.clone(),
+                experimental_features,
+                ..Default::default()
+            }))
+        };
+        let (device, queue) = request(wgpu::Features::PIPELINE_CACHE | wgpu::Features::EXPERIMENTAL_RAY_QUERY)
+            .or_else(|_| request(wgpu::Features::empty()))
             .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
 
         let failure = Arc::new(Mutex::new(None));
@@ -76,6 +93,8 @@ impl Gpu {
             device,
             queue,
             is_software: info.device_type == DeviceType::Cpu,
+            traversal: Traversal::default(),
+            cache_folder: None,
             #[cfg(feature = "internals")]
             shader_edits: Vec::new(),
             submitting: Arc::default(),
@@ -112,11 +131,19 @@ impl Gpu {
         })
     }
 
+    pub fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+        wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+    }
+
     pub fn layout(&self, types: &[wgpu::BufferBindingType]) -> wgpu::BindGroupLayout {
-        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+        self.layout_of(types.iter().copied().map(Self::buffer_binding))
+    }
+
+    pub fn layout_of(&self, types: impl IntoIterator<Item = wgpu::BindingType>) -> wgpu::BindGroupLayout {
+        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            ty,
             count: None,
         };
         let entries: Vec<_> = (0..).zip(types).map(entry).collect();
@@ -149,14 +176,22 @@ impl Gpu {
         if let Some((_, pipeline)) = kept().iter().find(|(other, _)| *other == key) {
             return Ok(pipeline.clone());
         }
-        let pipeline = self.compile(source, entry, layouts)?;
+        let cached = self.cache_folder.as_ref().and_then(|folder| cache::Entry::open(folder, &self.device, &key));
+        let pipeline = self.compile(source, entry, layouts, cached.as_ref().map(|entry| &entry.cache))?;
+        drop(cached.map(cache::Entry::save));
         let mut kept = kept();
         kept.push_front((key, pipeline.clone()));
         kept.truncate(KEPT_PIPELINES);
         Ok(pipeline)
     }
 
-    fn compile(&self, source: &str, entry: &str, layouts: &[&wgpu::BindGroupLayout]) -> Result<wgpu::ComputePipeline> {
+    fn compile(
+        &self,
+        source: &str,
+        entry: &str,
+        layouts: &[&wgpu::BindGroupLayout],
+        cache: Option<&wgpu::PipelineCache>,
+    ) -> Result<wgpu::ComputePipeline> {
         self.guarded(|| {
             let descriptor =
                 wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(source.into()) };
@@ -178,7 +213,7 @@ impl Gpu {
                 module: &module,
                 entry_point: Some(entry),
                 compilation_options: Default::default(),
-                cache: None,
+                cache,
             })
         })
     }

@@ -1,12 +1,17 @@
 //! The GPU tracer: puts a packed scene on a device and runs the shaders in `shaders/` over it.
 
 mod adapter;
+mod cache;
 mod pages;
 mod source;
+mod staged;
+mod structures;
 #[cfg(feature = "internals")]
 pub(crate) mod testing;
 mod tile;
 mod tracer;
+mod traversal;
 
 pub(crate) use adapter::{Gpu, adapters, instance};
 pub(crate) use tracer::GpuTracer;
+pub use traversal::Traversal;

@@ -37,11 +37,14 @@ const TRACER: &str = shaders!(
     "kernel"
 );
 
+pub(super) const HARDWARE: &str = shaders!("hardware");
+
 const LANES: &str = "xyzw";
 
 /// The tracer, with constants that leave out whatever `scene` does not use.
-pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool) -> String {
-    let mut lines = declarations();
+pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool, is_hardware: bool) -> String {
+    let mut lines = Vec::from_iter(is_hardware.then(|| "enable wgpu_ray_query;".to_owned()));
+    lines.extend(declarations());
     lines.extend(
         scene.features.named().iter().map(|(name, is_used)| format!("const HAS_{} = {is_used};", name.to_uppercase())),
     );
@@ -57,7 +60,9 @@ pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool) -> Stri
     for (index, table) in scene.tables().iter().enumerate() {
         lines.extend([word_reader(table.name, index, layout), element_reader(table)]);
     }
-    lines.join("\n") + "\n" + TRACER
+    let (search, hardware) = if is_hardware { ("query_hardware", HARDWARE) } else { ("traverse", "") };
+    lines.push(format!("fn search(ray: Ray, hit: ptr<function, Hit>) {{ {search}(ray, hit); }}"));
+    lines.join("\n") + "\n" + TRACER + hardware
 }
 
 pub(super) fn resolver() -> String {

@@ -2,9 +2,9 @@
 
 use glam::Vec4;
 
-use super::pages::{Layout, Pages};
-use super::tile::{Tile, WORKGROUP_SIDE, dispatch};
-use super::{Gpu, source, tracer};
+use super::staged::{Shader, Staged};
+use super::tile::{Tile, WORKGROUP_SIDE};
+use super::{Gpu, Traversal};
 use crate::Result;
 use crate::pack::Packed;
 use crate::pack::records::Accumulator;
@@ -23,22 +23,16 @@ pub(crate) fn steps(gpu: &Gpu, scene: &Packed, wgsl: &str, name: &str, inputs: &
             }}
         }}"
     );
-    let layout = Layout::new(gpu, &scene.tables())?;
-    let pipeline =
-        tracer::compile(gpu, &(source::tracer(scene, &layout, gpu.is_software) + wgsl + &entry), "run_step", &layout)?;
-    let (pages, tile) = (Pages::new(gpu, scene, layout, None)?, Tile::new(gpu, inputs.len())?);
+    let mut shader = Shader::new(gpu, scene, gpu.traversal == Traversal::Hardware)?;
+    shader.source.extend([wgsl, &entry]);
+    let pipeline = shader.compile(gpu, "run_step")?;
+    let (staged, tile) = (Staged::new(gpu, scene, &shader, None)?, Tile::new(gpu, inputs.len())?);
     let sums: Vec<_> =
         inputs.iter().map(|&[block, high]| Accumulator { block, high, ..Accumulator::default() }).collect();
     let download = gpu.guarded(|| {
         gpu.queue.write_buffer(&tile.sums, 0, bytemuck::cast_slice(&sums));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        dispatch(
-            &mut encoder,
-            &pipeline,
-            &[&pages.bind_group, &tile.bind_group],
-            ROW,
-            (inputs.len() as u32).div_ceil(ROW),
-        );
+        staged.dispatch(&mut encoder, &pipeline, &tile, [ROW, (inputs.len() as u32).div_ceil(ROW)]);
         gpu.download(encoder, &[(&tile.sums, tile.sums.size())], gpu.staging(tile.sums.size()))
     })?;
     let (sums, _) = download.finish(gpu, bytemuck::pod_collect_to_vec::<u8, Accumulator>)?;

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 
 use super::adapter::Download;
-use super::pages::{Layout, Pages};
-use super::tile::{Tile, dispatch};
-use super::{Gpu, source};
+use super::staged::{Shader, Staged};
+use super::tile::Tile;
+use super::traversal::hardware_agrees;
+use super::{Gpu, Traversal, source};
 use crate::film::{Film, Region};
 use crate::pack::Packed;
 use crate::pack::records::{BLOCK_SAMPLES, Batch};
@@ -20,10 +21,10 @@ const SOFTWARE_THREAD_SAMPLES: u32 = 16;
 
 pub(crate) struct GpuTracer {
     gpu: Gpu,
-    source: String,
+    shader: Shader,
     pipeline: wgpu::ComputePipeline,
     resolver: wgpu::ComputePipeline,
-    pages: Pages,
+    staged: Staged,
     tile: Tile,
     region: Region,
     first_sample: u32,
@@ -43,21 +44,34 @@ struct Work {
 
 impl GpuTracer {
     pub fn new(gpu: &Gpu, scene: &Packed) -> Result<Self> {
-        let layout = Layout::new(gpu, &scene.tables())?;
-        let source = edited(gpu, source::tracer(scene, &layout, gpu.is_software));
+        let has_hardware = gpu.device.features().contains(wgpu::Features::EXPERIMENTAL_RAY_QUERY);
+        if gpu.traversal == Traversal::Auto && has_hardware && !gpu.is_software {
+            // wgpu's ray queries are experimental, so whatever goes wrong with them, our own traversal takes over.
+            let tracer = Self::with(gpu, scene, true).ok();
+            if let Some(tracer) =
+                tracer.filter(|tracer| hardware_agrees(gpu, &tracer.shader, &tracer.staged).unwrap_or(false))
+            {
+                return Ok(tracer);
+            }
+        }
+        Self::with(gpu, scene, gpu.traversal == Traversal::Hardware)
+    }
+
+    fn with(gpu: &Gpu, scene: &Packed, is_hardware: bool) -> Result<Self> {
+        let shader = Shader::new(gpu, scene, is_hardware)?;
         let compile_all = || {
             let started = Instant::now();
             let resolver = gpu.pipeline(&source::resolver(), "resolve", &[])?;
-            Ok::<_, Error>((compile(gpu, &source, "accumulate", &layout)?, resolver, started.elapsed()))
+            Ok::<_, Error>((shader.compile(gpu, "accumulate")?, resolver, started.elapsed()))
         };
-        let (compiled, pages) = rayon::join(compile_all, || Pages::new(gpu, scene, layout.clone(), None));
+        let (compiled, staged) = rayon::join(compile_all, || Staged::new(gpu, scene, &shader, None));
         let (pipeline, resolver, compile_time) = compiled?;
         let mut tracer = Self {
             gpu: gpu.clone(),
-            source,
+            shader,
             pipeline,
             resolver,
-            pages: pages?,
+            staged: staged?,
             tile: Tile::new(gpu, 1)?,
             region: Region::default(),
             first_sample: 0,
@@ -77,15 +91,19 @@ impl GpuTracer {
 
     /// Takes a changed scene: uploads the tables that differ, and compiles again only if it needs another shader.
     pub fn update(&mut self, scene: &Packed) -> Result<()> {
-        let layout = Layout::new(&self.gpu, &scene.tables())?;
-        let source = edited(&self.gpu, source::tracer(scene, &layout, self.gpu.is_software));
-        if source != self.source {
+        let shader = Shader::new(&self.gpu, scene, self.shader.is_hardware)?;
+        if shader.source != self.shader.source {
             let started = Instant::now();
-            self.pipeline = compile(&self.gpu, &source, "accumulate", &layout)?;
-            (self.source, self.compile_time) = (source, started.elapsed());
+            self.pipeline = shader.compile(&self.gpu, "accumulate")?;
+            self.compile_time = started.elapsed();
         }
-        self.pages = Pages::new(&self.gpu, scene, layout, Some(&self.pages))?;
+        self.staged = Staged::new(&self.gpu, scene, &shader, Some(&self.staged))?;
+        self.shader = shader;
         Ok(())
+    }
+
+    pub fn traversal(&self) -> Traversal {
+        if self.shader.is_hardware { Traversal::Hardware } else { Traversal::Software }
     }
 
     pub fn most_tile_pixels(&self) -> usize {
@@ -124,8 +142,7 @@ impl GpuTracer {
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             for _ in 0..(counts.end - counts.start).div_ceil(self.thread_samples).max(1) {
                 encoder.clear_buffer(&tile.counter, 0, None);
-                let bind_groups = [&self.pages.bind_group, &tile.bind_group];
-                dispatch(&mut encoder, &self.pipeline, &bind_groups, region.width, rows.end - rows.start);
+                self.staged.dispatch(&mut encoder, &self.pipeline, tile, [region.width, rows.end - rows.start]);
             }
             let staging = self.spare_staging.pop().unwrap_or_else(|| gpu.staging(tile.counter.size()));
             gpu.download(encoder, &[(&tile.counter, tile.counter.size())], staging)
@@ -174,22 +191,4 @@ impl GpuTracer {
         let gpu = &self.gpu;
         gpu.guarded(|| _ = gpu.submit([self.tile.resolve(gpu, &self.resolver, self.region, means).finish()]))
     }
-}
-
-pub(super) fn compile(gpu: &Gpu, source: &str, entry: &str, layout: &Layout) -> Result<wgpu::ComputePipeline> {
-    let (scene, tile) = gpu.guarded(|| (layout.bindings(gpu), Tile::bindings(gpu)))?;
-    gpu.pipeline(source, entry, &[&scene, &tile])
-}
-
-#[cfg(feature = "internals")]
-fn edited(gpu: &Gpu, source: String) -> String {
-    gpu.shader_edits.iter().fold(source, |source, (old, new)| {
-        assert!(source.contains(old), "the shader has no `{old}`");
-        source.replace(old, new)
-    })
-}
-
-#[cfg(not(feature = "internals"))]
-fn edited(_: &Gpu, source: String) -> String {
-    source
 }

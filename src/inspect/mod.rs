@@ -3,5 +3,7 @@
 mod bias;
 mod compare;
 mod sheet;
+mod statistics;
 
 pub use compare::{Comparison, compare};
+pub use statistics::Statistics;

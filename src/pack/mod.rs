@@ -26,7 +26,7 @@ use glam::{DVec2, UVec2, Vec3, Vec4};
 
 pub(crate) use bvh::DEEPEST;
 pub(crate) use features::Features;
-use geometry::Geometry;
+pub(crate) use geometry::Geometry;
 use images::Images;
 use lights::Lights;
 use materials::Materials;
@@ -107,6 +107,13 @@ impl Packed {
             sky,
             features,
         })
+    }
+
+    /// The same view with this many pixels along its longer side, and the first seed.
+    pub fn thumbnail(&self, longest_side: u32) -> Self {
+        let size = (self.frame.size * longest_side / self.frame.size.max_element()).max(UVec2::ONE);
+        let pixel_size = self.frame.pixel_size * self.frame.size.y as f32 / size.y as f32;
+        Self { frame: Frame { size, pixel_size, seed: 0, ..self.frame }, ..self.clone() }
     }
 }
 

@@ -107,3 +107,10 @@ pub(super) fn item(primitive: &Primitive, index: u32) -> Option<Item> {
     };
     Some(Item { min: (a + low).map(f32::next_down), max: (a + high).map(f32::next_up), index })
 }
+
+impl Primitive {
+    /// The lowest and the highest corner of its box.
+    pub fn corners_of_box(&self) -> [Vec3; 2] {
+        item(self, 0).map_or([self.a; 2], |item| [item.min, item.max])
+    }
+}

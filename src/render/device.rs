@@ -1,6 +1,8 @@
 //! Chooses what to render on.
 
-use crate::gpu::{self, Gpu};
+use std::path::PathBuf;
+
+use crate::gpu::{self, Gpu, Traversal};
 use crate::{Error, Result};
 
 /// What sort of thing a [`Device`] is.
@@ -27,6 +29,8 @@ pub struct DeviceInfo {
     pub backend: String,
     /// The driver and its version, where known.
     pub driver: String,
+    /// Whether it offers [`Traversal::Hardware`].
+    pub has_ray_queries: bool,
 }
 
 impl DeviceInfo {
@@ -36,13 +40,14 @@ impl DeviceInfo {
             kind: if info.device_type == wgpu::DeviceType::Cpu { DeviceKind::Software } else { DeviceKind::Gpu },
             backend: format!("{:?}", info.backend),
             driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+            has_ray_queries: adapter.features().contains(wgpu::Features::EXPERIMENTAL_RAY_QUERY),
             name: info.name,
         }
     }
 
     fn of_cpu() -> Self {
         let backend = format!("{} threads", rayon::current_num_threads());
-        Self { name: "CPU".to_owned(), kind: DeviceKind::Cpu, backend, driver: String::new() }
+        Self { name: "CPU".to_owned(), kind: DeviceKind::Cpu, backend, driver: String::new(), has_ray_queries: false }
     }
 }
 
@@ -91,6 +96,28 @@ impl Device {
     /// Its name and kind.
     pub fn info(&self) -> &DeviceInfo {
         &self.info
+    }
+
+    /// The same device with another way to find hits. Asking for hardware that it lacks is an error.
+    pub fn with_traversal(mut self, traversal: Traversal) -> Result<Self> {
+        let has_hardware = |gpu: &Gpu| gpu.device.features().contains(wgpu::Features::EXPERIMENTAL_RAY_QUERY);
+        if traversal == Traversal::Hardware && !self.gpu.as_ref().is_some_and(has_hardware) {
+            return Err(Error::NoDevice(format!(
+                "{} has no ray queries, which hardware traversal needs",
+                self.info.name
+            )));
+        }
+        self.gpu.iter_mut().for_each(|gpu| gpu.traversal = traversal);
+        Ok(self)
+    }
+
+    /// The same device, keeping its compiled shaders in `folder` for later runs, where the driver allows that.
+    #[must_use]
+    pub fn with_shader_cache(mut self, folder: impl Into<PathBuf>) -> Self {
+        if let Some(gpu) = &mut self.gpu {
+            gpu.cache_folder = Some(folder.into());
+        }
+        self
     }
 
     pub(crate) fn open(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {

@@ -15,10 +15,8 @@ pub(crate) fn metered_stops(scene: &Packed) -> f32 {
     if !scene.scene.auto_exposure {
         return 0.0;
     }
-    let mut small = scene.clone();
-    let size = (scene.frame.size * LONGEST_SIDE / scene.frame.size.max_element()).max(glam::UVec2::ONE);
-    small.frame.pixel_size *= scene.frame.size.y as f32 / size.y as f32;
-    (small.frame.size, small.frame.seed) = (size, 0);
+    let small = scene.thumbnail(LONGEST_SIDE);
+    let size = small.frame.size;
     let mut tile = CpuTile::new(Region { left: 0, top: 0, width: size.x, height: size.y }, 0);
     tile.advance(&small, 0..size.y, SAMPLES);
 

@@ -15,6 +15,7 @@ use tracer::Tracer;
 
 use crate::Result;
 use crate::film::{Film, Region};
+use crate::gpu::Traversal;
 use crate::pack::Packed;
 use crate::scene::Scene;
 
@@ -94,6 +95,15 @@ impl Renderer {
     /// How long it took to compile the shader.
     pub fn compile_time(&self) -> Duration {
         self.tracer.compile_time()
+    }
+
+    /// Which traversal is in use: never [`Traversal::Auto`].
+    pub fn traversal(&self) -> Traversal {
+        self.tracer.traversal()
+    }
+
+    pub(crate) fn packed(&self) -> &Packed {
+        &self.tracer.scene
     }
 
     /// Stops each render's sampling after about this long. Every pixel still gets at least one sample.

@@ -7,7 +7,7 @@ use super::schedule::Batch;
 use crate::Result;
 use crate::cpu::{self, CpuTile};
 use crate::film::{Film, Region};
-use crate::gpu::GpuTracer;
+use crate::gpu::{GpuTracer, Traversal};
 use crate::pack::Packed;
 
 pub(crate) struct Tracer {
@@ -41,6 +41,13 @@ impl Tracer {
         match &self.twin {
             Twin::Cpu(_) => Duration::ZERO,
             Twin::Gpu(gpu) => gpu.compile_time,
+        }
+    }
+
+    pub fn traversal(&self) -> Traversal {
+        match &self.twin {
+            Twin::Cpu(_) => Traversal::Software,
+            Twin::Gpu(gpu) => gpu.traversal(),
         }
     }
 

@@ -17,7 +17,7 @@ use std::env;
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Completion, Trial};
-use raylume::Device;
+use raylume::{Device, Traversal};
 
 /// Set to 1, this turns every test that would be ignored into a failure.
 const REQUIRE_ALL: &str = "RAYLUME_REQUIRE_ALL";
@@ -34,7 +34,9 @@ pub struct Suite {
 
 impl Suite {
     pub fn new() -> Self {
-        let adapter = Device::gpu().map_err(|_| "needs a GPU adapter".to_owned());
+        let adapter = Device::gpu()
+            .and_then(|gpu| gpu.with_traversal(Traversal::Software))
+            .map_err(|_| "needs a GPU adapter".to_owned());
         Self { trials: Vec::new(), adapter, case: None, obstacle: None }
     }
 
@@ -63,6 +65,15 @@ impl Suite {
     pub fn gpu<F: FnOnce(&Device) + Send + 'static>(&mut self, test: F) {
         let (name, obstacle) = self.next::<F>();
         self.add(name, obstacle, self.adapter.clone(), test);
+    }
+
+    /// Adds a test that runs on the adapter with hardware traversal.
+    pub fn ray_queries<F: FnOnce(&Device) + Send + 'static>(&mut self, test: F) {
+        let (name, obstacle) = self.next::<F>();
+        let device = self.adapter.clone().and_then(|gpu| {
+            gpu.with_traversal(Traversal::Hardware).map_err(|_| "needs an adapter with ray queries".to_owned())
+        });
+        self.add(name, obstacle, device, test);
     }
 
     /// Adds a test twice: `NAME::cpu` and `NAME::gpu`.

@@ -54,6 +54,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_raylume"));
         command.current_dir(&self.root).args(arguments.split_whitespace());
+        command.env("RAYLUME_CACHE", "");
         if self.hide_drivers {
             // Older Vulkan loaders know only the second name.
             command.envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, self.path("no-driver.json"))));

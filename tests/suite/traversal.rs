@@ -92,7 +92,7 @@ fn triangle_soup(dice: &mut Dice, count: u32) -> Arc<Mesh> {
     Arc::new(Mesh::new(positions, (0..count).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect()))
 }
 
-fn the_tree_finds_what_brute_force_finds(device: &Device) {
+pub fn the_tree_finds_what_brute_force_finds(device: &Device) {
     let mut dice = Dice(3);
     // One mesh is used often enough to be instanced, and one goes into the scene's own tree.
     let (shared, single) = (Model::Mesh(triangle_soup(&mut dice, 1500)), Model::Mesh(triangle_soup(&mut dice, 2000)));

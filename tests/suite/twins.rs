@@ -10,9 +10,9 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// What one language needs and the other does not.
-const UNPAIRED: [&str; 3] = ["four_slots", "traverse", "opaque"];
-/// Entry points, and the vector operations that WGSL has built in.
-const WITHOUT_TWIN: [&str; 4] = ["kernel", "resolve", "vector", "display"];
+const UNPAIRED: [&str; 2] = ["four_slots", "opaque"];
+/// Entry points, the hardware's traversal, and the vector operations that WGSL has built in.
+const WITHOUT_TWIN: [&str; 5] = ["kernel", "hardware", "resolve", "vector", "display"];
 
 fn functions(source: &str) -> Vec<&str> {
     let declared = source.lines().filter_map(|line| {

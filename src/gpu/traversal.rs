@@ -1,0 +1,46 @@
+//! The choice between our own traversal and the adapter's.
+
+use super::Gpu;
+use super::staged::{Shader, Staged};
+use super::tile::Tile;
+use crate::Result;
+use crate::pack::records::Batch;
+
+/// The check takes this many rays from each of a square of pixels.
+const CHECK_SIDE: u32 = 32;
+const CHECK_TURNS: u32 = 4;
+/// Rounding sends a few rays past an edge on one side only.
+const LEAST_AGREEMENT: f64 = 0.995;
+
+/// How a GPU finds what a ray hits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Traversal {
+    /// By ray-tracing hardware, if a real GPU has it and it passes a check on the scene. Otherwise in software.
+    #[default]
+    Auto,
+    /// By Raylume's own tree, on any adapter.
+    Software,
+    /// By the adapter's ray queries, unchecked.
+    Hardware,
+}
+
+impl Traversal {
+    /// Each choice with its name on the command line.
+    pub const NAMES: &[(&str, Self)] =
+        &[("auto", Self::Auto), ("software", Self::Software), ("hardware", Self::Hardware)];
+}
+
+/// Whether the hardware finds what our own traversal finds, for a few thousand rays through the scene.
+pub(super) fn hardware_agrees(gpu: &Gpu, shader: &Shader, staged: &Staged) -> Result<bool> {
+    let (pipeline, tile) = (shader.compile(gpu, "check_hardware")?, Tile::new(gpu, 1)?);
+    let download = gpu.guarded(|| {
+        let batch = Batch { width: CHECK_SIDE, count: CHECK_TURNS, ..Batch::default() };
+        gpu.queue.write_buffer(&tile.batch, 0, bytemuck::bytes_of(&batch));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        staged.dispatch(&mut encoder, &pipeline, &tile, [CHECK_SIDE; 2]);
+        gpu.download(encoder, &[(&tile.counter, tile.counter.size())], gpu.staging(tile.counter.size()))
+    })?;
+    let (agreeing, _) = download.finish(gpu, bytemuck::pod_read_unaligned::<u32>)?;
+    Ok(f64::from(agreeing) >= LEAST_AGREEMENT * f64::from(CHECK_SIDE * CHECK_SIDE * CHECK_TURNS))
+}

@@ -24,7 +24,7 @@ pub use error::{Error, Result};
 pub use film::{Film, ToneMap};
 pub use glam;
 pub use gpu::Traversal;
-pub use import::{LoadOptions, load, load_with};
+pub use import::{AtomStyle, ColorMap, LoadOptions, ParticleOptions, load, load_with};
 pub use inspect::{Comparison, Statistics, compare};
 pub use render::{Device, DeviceInfo, DeviceKind, Progress, Renderer, render};
 pub use scene::{

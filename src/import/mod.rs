@@ -6,6 +6,7 @@ mod gltf;
 mod model;
 mod obj;
 mod options;
+mod particle_options;
 mod ply;
 mod polygon;
 mod scene_file;
@@ -23,6 +24,7 @@ use crate::image_io::{extension, open_input};
 use crate::{Environment, Error, Result, Scene};
 use model::Model;
 pub use options::LoadOptions;
+pub use particle_options::{AtomStyle, ColorMap, ParticleOptions};
 pub(crate) use studio::studio;
 
 /// The most that is held in memory at once. It also keeps the numbers of vertices within 32 bits.

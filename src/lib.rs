@@ -25,7 +25,10 @@ pub use film::{Film, ToneMap};
 pub use glam;
 pub use gpu::Traversal;
 pub use import::{AtomStyle, ColorMap, LoadOptions, ParticleOptions, load, load_with};
-pub use inspect::{Comparison, Statistics, compare};
+pub use inspect::{
+    Bounce, Comparison, Event, Observer, Parting, Probe, RayHit, ShadowRay, Sight, Sighting, Statistics, Survey, Trail,
+    compare, probe,
+};
 pub use render::{Device, DeviceInfo, DeviceKind, Progress, Renderer, render};
 pub use scene::{
     AlphaMode, Camera, Environment, Filter, Image, Integrator, Light, Material, MaterialId, Mesh, Object, Particles,

@@ -10,6 +10,7 @@ use serde_json::json;
 use super::DISAGREEMENT;
 use super::console::Report;
 use super::options::{self, DeviceOptions, SceneOptions};
+use super::replay::{Replay, shell_line};
 
 const SAMPLES: u32 = 4;
 const LONGEST_SIDE: u32 = 256;
@@ -28,7 +29,7 @@ pub struct Arguments {
     scene: SceneOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, replay: &Replay) -> Result<ExitCode> {
     options::check_outputs(&arguments.output)?;
     let (device, scene) = arguments.device.open_during("gpu", || arguments.scene.load_with(make_quick))?;
     let comparison = raylume::compare(&scene, &device)?;
@@ -37,6 +38,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
 
     let (gpu, cpu) = (comparison.gpu(), comparison.cpu());
+    let worst_sample = comparison.worst_sample()?;
+    let probe = comparison.worst_pixel().zip(worst_sample).and_then(|([x, y], sample)| {
+        let own = format!("--pixel {x},{y} --sample {sample} --width {} --height {}", gpu.width(), gpu.height());
+        let given = replay.words(|id| !["output", "json", "width", "height"].contains(&id));
+        Some(format!("raylume probe {} {own}", shell_line(&given)?))
+    });
     let json = json!({
         "agree": comparison.agree(),
         "matching_pixels": comparison.matching_pixels(),
@@ -45,6 +52,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         "non_finite_samples_gpu": gpu.non_finite_samples(),
         "non_finite_samples_cpu": cpu.non_finite_samples(),
         "worst_pixel": comparison.worst_pixel(),
+        "worst_sample": worst_sample,
+        "probe": probe,
         "verdict": comparison.to_string(),
         "device": device.info().name,
         "width": gpu.width(),
@@ -52,7 +61,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         "samples": gpu.samples(),
         "warnings": scene.warnings(),
     });
-    arguments.report.print(&json, format_args!("{comparison}\n  adapter: {}", device.info().name))?;
+    let advice = probe.map(|command| format!("\n  to see why: {command}")).unwrap_or_default();
+    arguments.report.print(&json, format_args!("{comparison}{advice}\n  adapter: {}", device.info().name))?;
     Ok(if comparison.agree() { ExitCode::SUCCESS } else { ExitCode::from(DISAGREEMENT) })
 }
 

@@ -6,15 +6,19 @@ mod devices;
 mod info;
 mod interrupt;
 mod options;
+mod probe;
 mod render;
+mod replay;
 #[cfg(feature = "viewer")]
 mod view;
+mod visible;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use interrupt::Interrupt;
+use replay::Replay;
 
 const FAILURE: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -39,6 +43,10 @@ enum Command {
     View(view::Arguments),
     /// Render on the GPU and on the CPU, and say whether they agree
     Compare(compare::Arguments),
+    /// Follow one path bounce by bounce, on the GPU and on the CPU
+    Probe(probe::Arguments),
+    /// List what an observer can see
+    Visible(visible::Arguments),
     /// Say what a file holds
     Info(info::Arguments),
     /// List the adapters and the CPU
@@ -51,21 +59,31 @@ enum Command {
 struct BadUsage(raylume::Error);
 
 pub fn run() -> ExitCode {
-    dispatch(Arguments::parse().command).unwrap_or_else(|error| {
+    let matches = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    dispatch(arguments.command, &matches).unwrap_or_else(|error| {
         console::tell(format_args!("error: {error:#}"));
         let bad_input = error.is::<BadUsage>() || error.downcast_ref().is_some_and(raylume::Error::is_bad_input);
         ExitCode::from(if bad_input { BAD_INPUT } else { FAILURE })
     })
 }
 
-fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
+fn dispatch(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     let interrupt = Interrupt::install()?;
     match command {
         Command::Render(arguments) => render::run(&arguments, &interrupt),
         #[cfg(feature = "viewer")]
         Command::View(arguments) => view::run(arguments),
-        Command::Compare(arguments) => compare::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments, &Replay::of(Arguments::command(), matches)),
+        Command::Probe(arguments) => probe::run(&arguments),
+        Command::Visible(arguments) => visible::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),
     }
+}
+
+/// Reads `N` numbers with commas between them.
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
+    let numbers: Vec<T> = text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;
+    numbers.try_into().ok()
 }

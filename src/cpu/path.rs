@@ -25,20 +25,20 @@ pub(super) struct Path {
     source: Sampler,
     /// The ray to trace now, and the volumes that it is in.
     pub ray: Ray,
-    media: Media,
+    pub media: Media,
     pub radiance: Vec3,
     pub alpha: f32,
-    throughput: Vec3,
+    pub throughput: Vec3,
     /// The squared index ratios so far. They will cancel on the way out, so roulette discounts them.
     compression: f32,
-    bounces: u32,
+    pub bounces: u32,
     /// Of the last bounce, to weigh what it finds against the light sample: its pdf, zero if smooth, and its normal.
-    pdf: f32,
+    pub pdf: f32,
     lit_side: Vec3,
     /// Whether `ray` is a shadow ray. If it gets through it adds `pending_light`; either way `next` follows.
-    is_shadow: bool,
+    pub is_shadow: bool,
     pending_light: Vec3,
-    next: Departure,
+    pub next: Departure,
 }
 
 #[inline]

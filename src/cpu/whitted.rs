@@ -24,19 +24,19 @@ use crate::pack::Packed;
 use crate::pack::records::{CATCHES_SHADOWS, DIFFUSE, Lamp, Material, NONE};
 
 /// Shadow rays are not counted.
-const MOST_RAYS: u32 = 64;
+pub(super) const MOST_RAYS: u32 = 64;
 const MOST_BRANCHES: usize = 12;
 const LEAST_WEIGHT: f32 = 1e-3;
 /// So that a smooth surface still shows where the lights are.
 const LEAST_HIGHLIGHT_ALPHA: f32 = 0.04;
 
 #[derive(Clone, Copy, Default)]
-struct Branch {
-    ray: Ray,
-    media: Media,
+pub(super) struct Branch {
+    pub ray: Ray,
+    pub media: Media,
     /// Zero in a free place.
-    weight: Vec3,
-    bounces: u32,
+    pub weight: Vec3,
+    pub bounces: u32,
 }
 
 struct Lighting {
@@ -45,7 +45,7 @@ struct Lighting {
     unshaded: Vec3,
 }
 
-type Branches = [Branch; MOST_BRANCHES];
+pub(super) type Branches = [Branch; MOST_BRANCHES];
 
 /// The lights are numbered through: suns, lamps, then emitting objects.
 fn whitted_light(scene: &Packed, index: u32, point: Vec3) -> LightSample {
@@ -138,7 +138,7 @@ fn direct_light(scene: &Packed, surface: &Surface, object: u32, bsdf: &Bsdf, rou
     lighting
 }
 
-fn keep_branch(branches: &mut Branches, branch: Branch) {
+pub(super) fn keep_branch(branches: &mut Branches, branch: Branch) {
     let weight = |index: usize| branches[index].weight.max_element();
     let lightest = (1..MOST_BRANCHES).fold(0, |best, index| if weight(index) < weight(best) { index } else { best });
     if branch.weight.max_element() > weight(lightest).max(LEAST_WEIGHT) {
@@ -146,7 +146,7 @@ fn keep_branch(branches: &mut Branches, branch: Branch) {
     }
 }
 
-fn take_heaviest(branches: &mut Branches) -> Branch {
+pub(super) fn take_heaviest(branches: &mut Branches) -> Branch {
     let weight = |index: usize| branches[index].weight.max_element();
     let heaviest = (1..MOST_BRANCHES).fold(0, |best, index| if weight(index) > weight(best) { index } else { best });
     std::mem::take(&mut branches[heaviest])
@@ -168,7 +168,7 @@ fn split(branches: &mut Branches, branch: &Branch, surface: &Surface, bsdf: &Bsd
 }
 
 /// What the branch's first hit adds to the pixel's colour and alpha, apart from what its own branches will.
-fn follow_branch(scene: &Packed, branches: &mut Branches, mut branch: Branch) -> Vec4 {
+pub(super) fn follow_branch(scene: &Packed, branches: &mut Branches, mut branch: Branch) -> Vec4 {
     let hit = trace(scene, &branch.ray);
     branch.weight *= transmittance(scene, branch.media, hit.distance - branch.ray.start);
     let (is_direct_view, openness) = (branch.bounces == 0, branch.weight.element_sum() / 3.0);

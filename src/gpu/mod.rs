@@ -3,6 +3,7 @@
 mod adapter;
 mod cache;
 mod pages;
+pub(crate) mod probe;
 mod source;
 mod staged;
 mod structures;

@@ -28,7 +28,8 @@ pub fn compare(scene: &Scene, device: &Device) -> Result<Comparison> {
     }
     let mut on_gpu = Renderer::new(scene, device)?;
     let mut on_cpu = on_gpu.on(&Device::cpu())?;
-    Ok(Comparison::new(on_gpu.render()?, on_cpu.render()?))
+    let films = Comparison::new(on_gpu.render()?, on_cpu.render()?);
+    Ok(Comparison { subject: Some((scene.clone(), device.clone())), ..films })
 }
 
 /// The outcome of [`compare`]. It displays as a verdict with its reasons.
@@ -41,13 +42,15 @@ pub struct Comparison {
     mismatched_pixels: usize,
     worst: Option<usize>,
     bias: Option<Bias>,
+    /// What was rendered, and on which adapter.
+    subject: Option<(Scene, Device)>,
 }
 
 impl Comparison {
     /// Compares two films of one size.
     pub(crate) fn new(gpu: Film, cpu: Film) -> Self {
         let darkest = ((gpu.mean() + cpu.mean()) / 2.0 * DARKEST_SHARE).max(f64::MIN_POSITIVE);
-        let mut this = Self { gpu, cpu, darkest, mismatched_pixels: 0, worst: None, bias: None };
+        let mut this = Self { gpu, cpu, darkest, mismatched_pixels: 0, worst: None, bias: None, subject: None };
         let mut mismatches = Vec::new();
         let mut largest = 0.0;
         for index in 0..this.gpu.pixels.len() {
@@ -91,6 +94,14 @@ impl Comparison {
     /// The column and row of the pixel that differs most, unless all match.
     pub fn worst_pixel(&self) -> Option<[u32; 2]> {
         self.worst.map(|index| self.position(index))
+    }
+
+    /// The sample that differs most in the [worst pixel](Self::worst_pixel): the one to [`probe`](crate::probe).
+    ///
+    /// This traces each of that pixel's samples again, and can fail as rendering can.
+    pub fn worst_sample(&self) -> Result<Option<u32>> {
+        let found = self.subject.as_ref().zip(self.worst_pixel());
+        found.map(|((scene, device), pixel)| super::samples::most_different(scene, device, pixel)).transpose()
     }
 
     /// One labelled picture of the GPU's film, the CPU's, and where they differ.

@@ -11,6 +11,7 @@ use super::records::{
 };
 use super::space::Space;
 use super::{light_tree, shapes};
+use crate::math::ViewCone;
 use crate::scene::{Light, LightKind, Scene, Shape, Slot};
 use crate::{Error, Result};
 
@@ -151,10 +152,11 @@ fn lamp(light: &Light, position: DVec3, space: &Space) -> (Lamp, LightNode) {
     if let LightKind::Spot { direction, angle, .. } = light.kind
         && (angle < 360.0 || light.blend > 0.0)
     {
-        let half_angle = angle.to_radians() / 2.0;
-        let (outer, inner) = (half_angle.cos(), (half_angle * (1.0 - light.blend)).cos());
+        let [lit, fully_lit] =
+            [angle, angle * (1.0 - light.blend)].map(|angle| ViewCone::new(position, direction, angle));
+        let (outer, inner) = (lit.edge_cosine(), fully_lit.edge_cosine());
         let scale = 1.0 / (inner - outer).max(((1.0 - outer) * 1e-4).max(1e-7));
-        lamp.direction = direction.normalize().as_vec3();
+        lamp.direction = lit.axis().as_vec3();
         (lamp.cone_scale, lamp.cone_offset) = (scale as f32, (-outer * scale) as f32);
         spread = (0.01 - outer).max(0.0) as f32;
     }

@@ -17,6 +17,7 @@ pub(crate) mod records;
 mod shapes;
 mod sky;
 mod space;
+pub(crate) mod steps;
 mod tables;
 
 use std::f32::consts::PI;

@@ -33,6 +33,7 @@ pub(super) const LEGEND: &[(&str, &str)] = &[
     ("WASD QE", "fly"),
     ("Click", "inspect"),
     ("Double-click", "focus"),
+    ("B", "probe"),
     ("F", "frame all"),
     ("R", "reset view"),
     ("P", "save PNG"),
@@ -48,6 +49,7 @@ pub(super) enum Command {
     Move(Motion),
     Inspect(Pos2),
     Focus(Pos2),
+    Probe(Pos2),
     Dismiss,
     FrameAll,
     ResetView,
@@ -120,7 +122,7 @@ impl Gestures {
                 if !modifiers.command {
                     self.held.insert(physical_key.unwrap_or(key));
                 }
-                return shortcut(key, modifiers);
+                return shortcut(key, modifiers, self.pointer);
             }
             Event::Key { key, physical_key, pressed: false, .. } => _ = self.held.remove(&physical_key.unwrap_or(key)),
             Event::ModifiersChanged(modifiers) => self.is_sprinting = modifiers.shift,
@@ -164,10 +166,11 @@ fn drag_motion(button: PointerButton, modifiers: Modifiers) -> fn(DVec2) -> Moti
     }
 }
 
-fn shortcut(key: Key, modifiers: Modifiers) -> Option<Command> {
+fn shortcut(key: Key, modifiers: Modifiers, pointer: Pos2) -> Option<Command> {
     Some(match (modifiers.command, key) {
         (true, Key::S) => Command::SaveShot,
         (true, Key::Q | Key::W) => Command::Quit,
+        (false, Key::B) => Command::Probe(pointer),
         (false, Key::F) => Command::FrameAll,
         (false, Key::R) => Command::ResetView,
         (false, Key::P) => Command::SavePicture("png"),

@@ -82,6 +82,7 @@ impl Progressive {
                 Ok(Order::Trace(job)) => self.waiting = Some(job),
                 Ok(Order::Pause(is_paused)) => self.is_paused = is_paused,
                 Ok(Order::Save(request)) => self.saves.push(request),
+                Ok(Order::Probe(request)) => self.mailbox.post(Message::Saved(request.save(&self.device))),
                 Err(TryRecvError::Disconnected) if self.saves.is_empty() || !self.has_work() => return,
                 Err(_) => {
                     if let Err(error) = self.step() {

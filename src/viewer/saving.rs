@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Film, Result, Settings};
+use crate::pack::Packed;
+use crate::{Device, Error, Film, Probe, Result, Scene, Settings};
 
 /// A picture to be saved in the current folder, as `INPUT-001.png` and so on.
 pub(super) struct PictureRequest {
@@ -19,6 +20,25 @@ impl PictureRequest {
         let film = Film { exposure: self.settings.exposure, tonemap: self.settings.tonemap, ..film };
         let name = |number| with_ending(&self.input, &format!("-{number:03}.{}", self.extension)).into();
         write_new(name, |path| film.save(path))
+    }
+}
+
+/// A pixel whose ray diagram is to be saved in the current folder, as `INPUT-probe-001.svg` and so on.
+pub(super) struct ProbeRequest {
+    pub input: PathBuf,
+    pub scene: Scene,
+    /// A packed scene with the same objects.
+    pub base: Packed,
+    pub pixel: [u32; 2],
+}
+
+impl ProbeRequest {
+    /// Returns what it did, in a sentence.
+    pub fn save(&self, device: &Device) -> Result<String> {
+        let probe = Probe::new(&self.scene, Some(&self.base), device, self.pixel, 0)?;
+        let name = |number| with_ending(&self.input, &format!("-probe-{number:03}.svg")).into();
+        let (path, [x, y]) = (write_new(name, |path| probe.save_diagram(path))?, self.pixel);
+        Ok(format!("Saved the rays of pixel {x},{y} to {} ({})", path.display(), probe.verdict()))
     }
 }
 

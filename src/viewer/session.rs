@@ -10,7 +10,7 @@ use super::display::Picture;
 use super::document::{Document, Pick};
 use super::gestures::{Command, Gestures, Situation};
 use super::loader::{Loaded, Loader};
-use super::saving::PictureRequest;
+use super::saving::{PictureRequest, ProbeRequest};
 use super::screen::Backdrop;
 use super::ui::{self, Status};
 use super::worker::{Job, Order, Worker, needs_restart};
@@ -195,11 +195,28 @@ impl Session {
         self.worker.order(Order::Trace(Box::new(job)));
     }
 
-    fn pick(&self, pointer: Pos2, pixels_per_point: f32) -> Option<Pick> {
+    /// In pixels from the picture's top left corner.
+    fn place_in_picture(&self, pointer: Pos2, pixels_per_point: f32) -> DVec2 {
         let (area, at) = (self.picture_area(), pointer * pixels_per_point);
-        self.document
-            .as_ref()?
-            .pick(DVec2::new(at.x.into(), at.y.into()) - DVec2::new(area.left.into(), area.top.into()))
+        DVec2::new(at.x.into(), at.y.into()) - DVec2::new(area.left.into(), area.top.into())
+    }
+
+    fn pick(&self, pointer: Pos2, pixels_per_point: f32) -> Option<Pick> {
+        self.document.as_ref()?.pick(self.place_in_picture(pointer, pixels_per_point))
+    }
+
+    fn probe(&mut self, pointer: Pos2, pixels_per_point: f32) {
+        let (place, Some(Document { scene, loaded, .. })) =
+            (self.place_in_picture(pointer, pixels_per_point), &self.document)
+        else {
+            return;
+        };
+        let pixel @ [x, y] = place.as_uvec2().to_array();
+        if place.min_element() >= 0.0 && x < scene.settings.width && y < scene.settings.height {
+            let (input, base) = (loaded.path.clone(), loaded.packed.clone());
+            self.worker.order(Order::Probe(Box::new(ProbeRequest { input, scene: scene.clone(), base, pixel })));
+            self.status.announce(Ok(format!("Probing pixel {x},{y}…")));
+        }
     }
 
     fn obey(&mut self, command: Command, pixels_per_point: f32) {
@@ -210,6 +227,7 @@ impl Session {
         match (command, &mut self.document) {
             (Command::Quit, _) => self.wants_to_quit = true,
             (Command::ToggleControls, _) => self.status.shows_controls ^= true,
+            (Command::Probe(pointer), _) => self.probe(pointer, pixels_per_point),
             (_, None) => {}
             (Command::Move(motion), Some(document)) => document.steer(motion),
             (Command::Inspect(_), Some(document)) => document.selection = pick,

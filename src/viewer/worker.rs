@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 
 use super::Mailbox;
 use super::progressive::Progressive;
-use super::saving::PictureRequest;
+use super::saving::{PictureRequest, ProbeRequest};
 use super::turns::Turns;
 use crate::gpu::Gpu;
 use crate::pack::Packed;
@@ -17,6 +17,7 @@ pub(super) enum Order {
     /// Holds back all but saving, until the next `Pause(false)`.
     Pause(bool),
     Save(PictureRequest),
+    Probe(Box<ProbeRequest>),
 }
 
 /// A scene to trace.

@@ -19,6 +19,7 @@ mod optics;
 mod particles;
 mod pbr;
 mod planted_faults;
+mod probe;
 mod program;
 mod reference;
 mod repeatability;
@@ -30,6 +31,7 @@ mod textures;
 mod traversal;
 mod twins;
 mod vectors;
+mod visible;
 mod whitted;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
     optics::register(&mut suite);
     particles::register(&mut suite);
     pbr::register(&mut suite);
+    probe::register(&mut suite);
     reference::register(&mut suite);
     repeatability::register(&mut suite);
     limits::register(&mut suite);
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
     traversal::register(&mut suite);
     twins::register(&mut suite);
     vectors::register(&mut suite);
+    visible::register(&mut suite);
     whitted::register(&mut suite);
     #[cfg(all(feature = "viewer", target_os = "linux"))]
     window::register(&mut suite);

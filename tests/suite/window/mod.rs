@@ -233,11 +233,12 @@ fn saved_pictures_replace_none(_: &Device) {
     let folder = folder();
     folder.write("scene-001.png", "earlier");
     // Closing straight away must not lose them.
-    bare_window(&folder, "--tonemap agx").close_by("key p p x ctrl+q");
+    bare_window(&folder, "--tonemap agx").close_by("mousemove 10 10 key p p x b ctrl+q");
     folder.run("render scene.toml --tonemap agx -o render.png -o render.exr", 0);
     assert_eq!(folder.read("scene-001.png"), b"earlier");
     assert!(["scene-002.png", "scene-003.png"].iter().all(|name| png(&folder, name) == png(&folder, "render.png")));
     assert!(folder.film("scene-001.exr") == folder.film("render.exr"));
+    assert!(String::from_utf8(folder.read("scene-probe-001.svg")).unwrap().contains("Pixel 10,10, sample 0"));
 }
 
 fn failures_to_start_say_what_to_do() {

@@ -1,0 +1,51 @@
+//! Records one sample's rays with the scene's own shader.
+
+use glam::UVec2;
+
+use super::staged::{Shader, Staged};
+use super::tile::Tile;
+use super::{Gpu, GpuTracer, Traversal};
+use crate::pack::Packed;
+use crate::pack::records::{Accumulator, Batch};
+use crate::pack::steps::{CONSTANTS, MOST_STEPS, STRUCTS, Step};
+use crate::{Error, Result};
+
+pub(crate) fn record_steps(gpu: &Gpu, scene: &Packed, pixel: UVec2, index: u32) -> Result<Vec<Step>> {
+    let traversal = match gpu.traversal {
+        // The choice rests on a check of this scene, which the tracer makes.
+        Traversal::Auto if !gpu.is_software => GpuTracer::new(gpu, scene)?.traversal(),
+        chosen => chosen,
+    };
+    let mut shader = Shader::new(gpu, scene, traversal == Traversal::Hardware)?;
+    shader.source.extend([&declarations(), include_str!("../../shaders/probe.wgsl")]);
+    let pipeline = shader.compile(gpu, "record_steps")?;
+    let bytes = MOST_STEPS as usize * size_of::<Step>();
+    let staged = Staged::new(gpu, scene, &shader, None)?;
+    let tile = Tile::new(gpu, bytes.div_ceil(size_of::<Accumulator>()))?;
+    let download = gpu.guarded(|| {
+        let batch = Batch { corner: pixel, first_sample: index, ..Batch::default() };
+        gpu.queue.write_buffer(&tile.batch, 0, bytemuck::bytes_of(&batch));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        staged.dispatch(&mut encoder, &pipeline, &tile, [1, 1]);
+        let parts = [(&tile.sums, bytes as u64), (&tile.counter, tile.counter.size())];
+        gpu.download(encoder, &parts, gpu.staging(bytes as u64 + tile.counter.size()))
+    })?;
+    let read = |both: &[u8]| {
+        let count = bytemuck::pod_read_unaligned::<u32>(&both[bytes..]).min(MOST_STEPS);
+        bytemuck::pod_collect_to_vec(&both[..count as usize * size_of::<Step>()])
+    };
+    let (steps, _) = download.finish(gpu, read)?;
+    if steps.is_empty() {
+        return Err(Error::Gpu("the driver stopped the shader before the path ended; lower max_bounces".to_owned()));
+    }
+    Ok(steps)
+}
+
+fn declarations() -> String {
+    let mut source: String = CONSTANTS.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
+    for (name, fields) in STRUCTS {
+        let members: String = fields.iter().map(|field| format!("{}: {}, ", field.name, field.type_name)).collect();
+        source += &format!("struct {name} {{ {members}}}\n");
+    }
+    source
+}

@@ -4,6 +4,8 @@
 import argparse
 import json
 import random
+import struct
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,8 +22,13 @@ SETTINGS = {"width": 1920, "height": 1080, "samples": 256, "max_bounces": 8, "fi
 
 
 def write_scene(path: Path, **sections: Table | list[Table]) -> None:
+    def text(value: Any) -> str:
+        if isinstance(value, dict):
+            return "{ " + ", ".join(f"{key} = {text(item)}" for key, item in value.items()) + " }"
+        return json.dumps(value)
+
     def table(header: str, values: Table) -> str:
-        return header + "\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())
+        return header + "\n" + "".join(f"{key} = {text(value)}\n" for key, value in values.items())
 
     parts = ["version = 1\n"]
     for name, section in sections.items():
@@ -46,6 +53,26 @@ def write_ply(path: Path, meshes: list[Mesh]) -> None:
         f"element face {len(faces)}\nproperty list uchar int vertex_indices\nend_header\n"
     )
     path.write_bytes(header.encode() + points.tobytes() + faces.tobytes())
+
+
+def write_points(path: Path, centers: Grid, **properties: Grid) -> None:
+    columns = dict(zip("xyz", centers.T)) | properties
+    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {len(centers)}\n"
+    header += "".join(f"property float {name}\n" for name in columns) + "end_header\n"
+    path.write_bytes(header.encode() + np.stack(list(columns.values()), 1).astype("<f4").tobytes())
+
+
+def write_png(path: Path, texels: Grid) -> None:
+    """Takes rows of RGB texels from 0 to 1."""
+
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    height, width, _ = texels.shape
+    rows = np.pad((texels.clip(0, 1) * 255).round().astype("u1").reshape(height, -1), [(0, 0), (1, 0)])
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
+    body = chunk(b"IDAT", zlib.compress(rows.tobytes(), 1))
+    path.write_bytes(b"\x89PNG\r\n\x1a\n" + header + body + chunk(b"IEND", b""))
 
 
 def surface(point_at: Callable[[Grid, Grid], list[Grid]], columns: int, rows: int) -> Mesh:
@@ -94,6 +121,14 @@ def quad(corner: Vector, u: Vector, v: Vector, material: str) -> Table:
 
 def diffuse(color: Vector, **more: Vector) -> Table:
     return {"type": "diffuse", "color": color, **more}
+
+
+def pbr(**keys: Any) -> Table:
+    return {"type": "pbr", "metallic": 0, **keys}
+
+
+def block(center: Vector, size: Vector, material: str) -> Table:
+    return {"shape": "box", "center": center, "size": size, "material": material}
 
 
 def spheres(path: Path) -> None:
@@ -192,6 +227,124 @@ def lanterns(path: Path) -> None:
     write_scene(path, **sections)
 
 
+def write_room_textures(folder: Path) -> None:
+    u, v = np.meshgrid(*[np.arange(1024) / 1024] * 2)
+    plank = np.floor(8 * u)
+    grain = np.sin(400 * u + 3 * np.sin(2 * np.pi * v + 5 * plank) + 9 * plank)
+    shade = (0.85 + 0.06 * grain + 0.12 * np.sin(7 * plank)) * np.where(8 * u - plank < 0.02, 0.4, 1)
+    write_png(folder / "wood.png", shade[..., None] * [0.66, 0.46, 0.28])
+    write_png(folder / "wear.png", (0.35 + 0.08 * grain)[..., None] * np.ones(3))
+
+    across = 4 * u + np.floor(12 * v) / 2
+    height = np.minimum(np.minimum(3 * abs(np.sin(np.pi * across)), abs(np.sin(12 * np.pi * v))), 0.3) / 0.3
+    clay = (0.9 + 0.1 * np.sin(5 * (np.floor(across) % 4) + 11 * np.floor(12 * v)))[..., None] * [0.66, 0.36, 0.27]
+    write_png(folder / "bricks.png", np.where(height[..., None] < 0.6, 0.7, clay))
+    down, right = np.gradient(4 * height)
+    normals = np.stack([-right, down, np.ones_like(u)], -1)
+    write_png(folder / "mortar.png", 0.5 + 0.5 * normals / np.linalg.norm(normals, axis=-1, keepdims=True))
+
+
+def interior(path: Path) -> None:
+    """A room of textured pbr materials, lit by a lamp and by sun and sky through a window."""
+
+    def vase(u: Grid, v: Grid) -> list[Grid]:
+        radius = 0.09 + 0.06 * np.sin(5.5 * v) + 0.004 * np.cos(32 * np.pi * u)
+        return [radius * np.sin(2 * np.pi * u), 0.5 * v, radius * np.cos(2 * np.pi * u)]
+
+    write_room_textures(path.parent)
+    write_ply(path.parent / "vase.ply", [surface(vase, 192, 96)])
+    bricks, mortar = ({"image": name, "scale": [4, 2]} for name in ("bricks.png", "mortar.png"))
+    materials = {
+        "floor": pbr(base_color_texture={"image": "wood.png", "scale": 3}, roughness_texture="wear.png"),
+        "bricks": pbr(base_color_texture=bricks, normal_texture=mortar, roughness=0.9),
+        "plaster": pbr(base_color=[0.8, 0.78, 0.72], roughness=0.8),
+        "rug": pbr(base_color_texture={"checker": [[0.05, 0.1, 0.25], [0.6, 0.55, 0.45]]}, sheen_color=0.3),
+        "lacquer": pbr(base_color=[0.12, 0.05, 0.02], roughness=0.5, clearcoat=1),
+        "velvet": pbr(base_color=[0.02, 0.15, 0.08], sheen_color=[0.3, 0.7, 0.5], sheen_roughness=0.4),
+        "brass": pbr(base_color=[0.9, 0.7, 0.35], metallic=1, roughness=0.3, anisotropy_strength=0.6),
+        "glaze": pbr(base_color=[0.1, 0.25, 0.6], roughness=0.1),
+        "crystal": pbr(transmission=1, thickness=1, roughness=0),
+        "lamp": pbr(base_color=0, emission=[30, 24, 16]),
+    }
+    objects = [
+        quad([-3, 0, 4], [6, 0, 0], [0, 0, -7], "floor"),
+        quad([-3, 3, -3], [6, 0, 0], [0, 0, 7], "plaster"),
+        quad([-3, 0, -3], [6, 0, 0], [0, 3, 0], "bricks"),
+        quad([3, 0, 4], [-6, 0, 0], [0, 3, 0], "plaster"),
+        quad([3, 0, -3], [0, 0, 7], [0, 3, 0], "plaster"),
+        *(block([-3, y, 0.5], [0.2, 0.9, 7], "plaster") for y in (0.4, 2.9)),
+        *(block([-3, 1.65, z], [0.2, 1.6, width], "plaster") for z, width in [(-2.6, 0.8), (-0.6, 0.1), (2.5, 3)]),
+        quad([-1.6, 0.01, 1], [3.2, 0, 0], [0, 0, -2.4], "rug"),
+        block([0, 0.7, -0.2], [1.8, 0.06, 0.9], "lacquer"),
+        *(block([x, 0.34, z], [0.06, 0.68, 0.06], "brass") for x in (-0.8, 0.8) for z in (-0.55, 0.15)),
+        block([0.4, 0.22, -2.4], [2.8, 0.44, 0.9], "velvet"),
+        *(
+            {"shape": "capsule", "start": [-0.9, y, z], "end": [1.7, y, z], "radius": 0.22, "material": "velvet"}
+            for y, z in [(0.6, -2.7), (0.9, -2.75)]
+        ),
+        {"shape": "mesh", "file": "vase.ply", "translate": [-0.5, 0.73, -0.2], "material": "glaze"},
+        {"shape": "mesh", "file": "vase.ply", "scale": 2.5, "translate": [-2.1, 0, -2.3], "material": "brass"},
+        sphere([0.4, 0.88, -0.1], 0.15, "crystal"),
+        sphere([1, 2.5, -0.8], 0.15, "lamp"),
+    ]
+    write_scene(
+        path,
+        render=SETTINGS,
+        camera={"position": [1.8, 1.5, 3.4], "look_at": [-0.4, 1.1, -1], "fov": 45},
+        environment={"color": [2.4, 2.8, 3.4]},
+        materials=materials,
+        objects=objects,
+        lights=[{"type": "sun", "direction": [1, -0.6, -0.15], "irradiance": [9, 8, 6.5], "angle": 1}],
+    )
+
+
+def under_the_sun(path: Path, camera: Table, **sections: Table | list[Table]) -> None:
+    sun = {"type": "sun", "direction": [1, -0.9, -0.3], "irradiance": [3, 2.8, 2.4], "angle": 2}
+    write_scene(path, render=SETTINGS, camera=camera, environment={"color": [0.4, 0.5, 0.7]}, **sections, lights=[sun])
+
+
+def particles(path: Path, count: int = 1_000_000) -> None:
+    """A spiral of a million spheres, each with its own radius and colour."""
+    dice = np.random.default_rng(3)
+    reach = np.sqrt(dice.uniform(0, 1, count))
+    angle = 2 * np.pi / 3 * dice.integers(3, size=count) + 5 * reach + dice.normal(0, 0.25, count)
+    height = dice.normal(0, 0.06, count) * (1.2 - reach)
+    centers = np.stack([reach * np.cos(angle), height, reach * np.sin(angle)], 1)
+    radii = dice.uniform(0.1, 0.3, count) / count ** (1 / 3)
+    write_points(path.parent / "spiral.ply", centers, radius=radii, reach=reach)
+    objects = [
+        {"shape": "particles", "file": "spiral.ply", "color_by": "reach", "colormap": "plasma"},
+        {"shape": "plane", "point": [0, -0.3, 0]},
+    ]
+    under_the_sun(path, {"position": [0, 1.3, 1.8], "look_at": [0, -0.15, 0], "fov": 36}, objects=objects)
+
+
+def forest(path: Path) -> None:
+    """4,096 instances of a tree of 12,256 triangles."""
+
+    def trunk(u: Grid, v: Grid) -> list[Grid]:
+        return [0.2 * (1 - v) * np.sin(2 * np.pi * u), 7 * v, 0.2 * (1 - v) * np.cos(2 * np.pi * u)]
+
+    dice, leaves = np.random.default_rng(4), 12_000
+    depth, angle = np.sqrt(dice.uniform(0, 1, leaves)), dice.uniform(0, 2 * np.pi, leaves)
+    reach = 1.8 * depth * (0.4 + 0.6 * (7 * depth % 1)) * np.sqrt(dice.uniform(0, 1, leaves))
+    stalks = np.stack([reach * np.cos(angle), 7.2 - 5.6 * depth, reach * np.sin(angle)], 1)
+    corners = stalks.repeat(3, 0) + dice.normal(0, 0.06, (3 * leaves, 3))
+    write_ply(path.parent / "crown.ply", [(corners, np.arange(3 * leaves).reshape(-1, 3))])
+    write_ply(path.parent / "trunk.ply", [surface(trunk, 16, 8)])
+
+    greens = {f"green{index}": diffuse([0.05 + 0.05 * index, 0.2 + 0.03 * index, 0.04]) for index in range(4)}
+    materials = greens | {"bark": diffuse([0.2, 0.12, 0.07]), "ground": diffuse([0.25, 0.22, 0.1])}
+    objects: list[Table] = [{"shape": "plane", "material": "ground"}]
+    for index in range(64 * 64):
+        x, z = 4 * (np.array(divmod(index, 64)) - 32 + dice.uniform(0, 0.9, 2))
+        place = {"scale": dice.uniform(0.7, 1.4), "rotate": [0, dice.uniform(0, 360), 0], "translate": [x, 0, z]}
+        for file, material in ("crown.ply", f"green{dice.integers(4)}"), ("trunk.ply", "bark"):
+            objects.append({"shape": "mesh", "file": file, "shading": "flat", "material": material, **place})
+    camera = {"position": [10, 22, 120], "look_at": [0, 0, 65], "fov": 40}
+    under_the_sun(path, camera, materials=materials, objects=objects)
+
+
 @dataclass(frozen=True)
 class Recipe:
     """How a scene is written, and whether mitsuba_peer.py can translate it."""
@@ -205,6 +358,9 @@ SCENES = {
     "box": Recipe(box, has_peer=True),
     "atrium": Recipe(atrium, has_peer=True),
     "lanterns": Recipe(lanterns, has_peer=True),
+    "interior": Recipe(interior),
+    "particles": Recipe(particles),
+    "forest": Recipe(forest),
 }
 
 

@@ -7,7 +7,8 @@ use std::thread;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use raylume::{
-    Device, DeviceInfo, DeviceKind, Error, Film, Filter, Integrator, LoadOptions, Scene, Settings, ToneMap, Traversal,
+    AtomStyle, ColorMap, Device, DeviceInfo, DeviceKind, Error, Film, Filter, Integrator, LoadOptions, Scene, Settings,
+    ToneMap, Traversal,
 };
 
 use super::{BadUsage, console};
@@ -58,6 +59,18 @@ pub struct SceneOptions {
     /// The axis that points up in a model file [default: y]
     #[arg(long, value_name = "AXIS", value_parser = ["y", "z"], ignore_case = true)]
     up: Option<String>,
+    /// The radius of every point or atom [default: from the file, the element or the spacing]
+    #[arg(long, value_name = "LENGTH", allow_negative_numbers = true)]
+    radius: Option<f32>,
+    /// How atoms are drawn [default: space-filling]
+    #[arg(long, value_name = "NAME", value_parser = one_of(AtomStyle::NAMES))]
+    style: Option<AtomStyle>,
+    /// Colours points or atoms by one of the file's properties, or by x, y or z
+    #[arg(long, value_name = "PROPERTY")]
+    color_by: Option<String>,
+    /// The colours for --color-by [default: viridis]
+    #[arg(long, value_name = "NAME", value_parser = one_of(ColorMap::NAMES), requires = "color_by")]
+    colormap: Option<ColorMap>,
     /// Adds a floor under the scene, which catches its shadows
     #[arg(long)]
     floor: bool,
@@ -75,6 +88,10 @@ impl SceneOptions {
         options.z_up = self.up.as_ref().is_some_and(|axis| axis.eq_ignore_ascii_case("z"));
         options.floor = self.floor;
         options.environment.clone_from(&self.environment);
+        options.particles.radius = self.radius;
+        options.particles.style = self.style.unwrap_or_default();
+        options.particles.color_by.clone_from(&self.color_by);
+        options.particles.colormap = self.colormap.unwrap_or_default();
         options
     }
 

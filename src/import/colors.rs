@@ -1,10 +1,14 @@
-//! Vertex colours, which PLY and OBJ files hold as sRGB.
+//! Vertex colours, which PLY, OBJ and XYZ files hold as sRGB.
 
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 use crate::Material;
 use crate::film::srgb_to_linear;
+
+/// What the properties that hold a colour may be called.
+pub(super) const COLOR_NAMES: [[&str; 3]; 3] =
+    [["red", "green", "blue"], ["diffuse_red", "diffuse_green", "diffuse_blue"], ["r", "g", "b"]];
 
 /// Shows them as they are.
 pub(super) fn material() -> Material {
@@ -19,6 +23,10 @@ pub(super) fn white_of_floats(colors: &[Vec4], warnings: &mut Vec<String>) -> f3
     }
     warnings.push(format!("its colours reach {brightest}, so they are taken to run from 0 to 255"));
     255.0
+}
+
+pub(super) fn from_bytes(srgb: [u8; 3]) -> Vec3 {
+    srgb.map(|byte| srgb_to_linear(f32::from(byte) / 255.0)).into()
 }
 
 pub(super) fn make_linear(colors: &mut [Vec4], white: f32) {

@@ -7,6 +7,7 @@ mod model;
 mod obj;
 mod options;
 mod particle_options;
+mod particles;
 mod ply;
 mod polygon;
 mod scene_file;
@@ -30,7 +31,7 @@ pub(crate) use studio::studio;
 /// The most that is held in memory at once. It also keeps the numbers of vertices within 32 bits.
 const LARGEST_GIB: u64 = 8;
 
-/// Reads a scene file (`.toml`) or a model (glTF, OBJ, PLY, STL), by the extension in any letter case.
+/// Reads a scene file (`.toml`) or a model (glTF, OBJ, PLY, STL, XYZ, PDB), by the extension in any letter case.
 ///
 /// A bare model gets a camera that frames it, and a studio's light, unless it brings its own.
 /// Every failure is an [`Error::Input`].
@@ -38,7 +39,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Scene> {
     load_with(path, &LoadOptions::default())
 }
 
-/// Like [`load`], with a choice of camera, variant, up axis, floor and environment.
+/// Like [`load`], with a choice of camera, variant, up axis, floor, environment and the look of particles.
 pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene> {
     load_from(path.as_ref(), options, &Sources::default())
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 
-use super::{LoadOptions, Sources, gltf, obj, ply, stl, studio};
+use super::{LoadOptions, Sources, gltf, obj, particles, ply, stl, studio};
 use crate::image_io::extension;
 use crate::scene::{LightKind, Shape};
 use crate::{Camera, Error, Light, MaterialId, Mesh, Object, Result, Scene, SceneBuilder};
@@ -15,8 +15,16 @@ use crate::{Camera, Error, Light, MaterialId, Mesh, Object, Result, Scene, Scene
 type Reader = fn(&Path, &LoadOptions, &Sources) -> Result<Model>;
 
 /// Every model format, by its extension.
-const READERS: &[(&str, Reader)] =
-    &[("gltf", gltf::read), ("glb", gltf::read), ("obj", obj::read), ("ply", ply::read), ("stl", stl::read)];
+const READERS: &[(&str, Reader)] = &[
+    ("gltf", gltf::read),
+    ("glb", gltf::read),
+    ("obj", obj::read),
+    ("ply", ply::read),
+    ("stl", stl::read),
+    ("xyz", particles::read_xyz),
+    ("extxyz", particles::read_xyz),
+    ("pdb", particles::read_pdb),
+];
 pub(super) const CREASE_DEGREES: f64 = 40.0;
 /// Turns +Z to +Y, exactly.
 pub(super) const Z_UP: DAffine3 =
@@ -84,11 +92,30 @@ impl Model {
         {
             return Err(Error::input(path, format!("it has no {what} {name:?}: only glTF files have {what}s")));
         }
-        let mut model = reader(path, options, sources)?;
-        for warning in &mut model.contents.warnings {
+        let model = reader(path, options, sources)?;
+        let is_particles = |object: &Object| matches!(object.shape, Shape::Particles(_));
+        match options.for_particles_only() {
+            Some((option, _)) if !model.contents.objects.iter().any(is_particles) => {
+                Err(Error::input(path, format!("{option} is for points and atoms, and this is a mesh")))
+            }
+            _ => Ok(model.with_warnings_about(path)),
+        }
+    }
+
+    /// Reads points or atoms, or the vertices of a PLY mesh as points.
+    pub fn read_particles(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Self> {
+        match extension(path).as_str() {
+            "ply" => Ok(ply::read_points(path, options, sources)?.with_warnings_about(path)),
+            "xyz" | "extxyz" | "pdb" => Self::read(path, options, sources),
+            _ => Err(Error::input(path, "the name of a file of particles must end in .ply, .xyz, .extxyz or .pdb")),
+        }
+    }
+
+    fn with_warnings_about(mut self, path: &Path) -> Self {
+        for warning in &mut self.contents.warnings {
             *warning = format!("{}: {warning}", path.display());
         }
-        Ok(model)
+        self
     }
 
     /// The model alone, in the studio unless it has lights of its own.
@@ -128,7 +155,11 @@ impl Model {
     }
 
     pub fn has_vertex_colors(&self) -> bool {
-        self.contents.objects.iter().any(|object| matches!(&object.shape, Shape::Mesh(mesh) if !mesh.colors.is_empty()))
+        self.contents.objects.iter().any(|object| match &object.shape {
+            Shape::Mesh(mesh) => !mesh.colors.is_empty(),
+            Shape::Particles(particles) => !particles.colors.is_empty(),
+            _ => false,
+        })
     }
 
     /// Restyles each mesh once, however many objects share it.
@@ -138,6 +169,9 @@ impl Model {
         let mut index_of = HashMap::new();
         let mut slots = Vec::new();
         for object in &mut objects {
+            if let (Shape::Particles(particles), true) = (&mut object.shape, style.drop_colors) {
+                Arc::make_mut(particles).colors = Vec::new();
+            }
             if let Shape::Mesh(slot) = &mut object.shape {
                 // With the objects' references gone, a mesh can be changed without a copy.
                 let mesh = std::mem::take(slot);

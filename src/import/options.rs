@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::ParticleOptions;
+
 /// How [`load_with`](crate::load_with) reads a file. Start from the default and set fields.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LoadOptions {
     /// Which of a glTF model's cameras to look through: its name, or its number from 0.
@@ -16,6 +18,8 @@ pub struct LoadOptions {
     pub floor: bool,
     /// An HDR or EXR map that takes the place of the scene's environment, or of a bare model's studio.
     pub environment: Option<PathBuf>,
+    /// How a file of points or atoms is drawn.
+    pub particles: ParticleOptions,
 }
 
 impl LoadOptions {
@@ -25,6 +29,17 @@ impl LoadOptions {
             (self.camera.is_some(), ("--camera", "`[camera]`")),
             (self.variant.is_some(), ("--variant", "`variant` on a mesh")),
             (self.z_up, ("--up z", "`up = \"z\"` on a mesh")),
+        ];
+        choices.into_iter().find_map(|(is_made, names)| is_made.then_some(names)).or(self.for_particles_only())
+    }
+
+    /// The same for the choices that only points and atoms have.
+    pub(super) fn for_particles_only(&self) -> Option<(&'static str, &'static str)> {
+        let ParticleOptions { radius, style, color_by, .. } = &self.particles;
+        let choices = [
+            (radius.is_some(), ("--radius", "`radius` on particles")),
+            (*style != Default::default(), ("--style", "`style` on particles")),
+            (color_by.is_some(), ("--color-by", "`color_by` on particles")),
         ];
         choices.into_iter().find_map(|(is_made, names)| is_made.then_some(names))
     }

@@ -10,10 +10,7 @@ use crate::scene::LARGEST_COORDINATE;
 
 /// Leaves out blank lines and comments. Fails at once if `text` is UTF-16 or not text at all.
 pub(super) fn statements(text: &[u8]) -> Result<impl Iterator<Item = Statement<'_>>, String> {
-    if is_binary(text) {
-        return Err("it has zero bytes, so it is UTF-16 or not text; save it as UTF-8".to_owned());
-    }
-    let (mut rest, mut next_line) = (without_mark(text), 1);
+    let (mut rest, mut next_line) = (checked_text(text)?, 1);
     let lines = std::iter::from_fn(move || {
         let (line, mut start) = (next_line, 0);
         while !rest.is_empty() {
@@ -32,6 +29,14 @@ pub(super) fn statements(text: &[u8]) -> Result<impl Iterator<Item = Statement<'
         None
     });
     Ok(lines.filter(|statement| !statement.keyword.is_empty()))
+}
+
+/// `text` without a byte order mark.
+pub(super) fn checked_text(text: &[u8]) -> Result<&[u8], String> {
+    if is_binary(text) {
+        return Err("it has zero bytes, so it is UTF-16 or not text; save it as UTF-8".to_owned());
+    }
+    Ok(without_mark(text))
 }
 
 pub(super) fn is_binary(bytes: &[u8]) -> bool {

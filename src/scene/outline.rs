@@ -11,9 +11,10 @@ const TRIANGLES_PER_TASK: usize = 1 << 16;
 
 /// The corners of boxes that together hold every object. `boxes` are the objects' own bounds, and `whole` their union.
 pub(super) fn outline(objects: &[Object], boxes: &[Option<Bounds>], whole: Bounds) -> Vec<DVec3> {
+    // The box of a small object is close enough, which spares the vertices of a crowd of instances.
+    let is_large = |bounds: &Bounds| bounds.size().length() * CELLS_ACROSS as f64 > whole.size().length();
     let add = |mut grid: Grid, (object, bounds): (&Object, &Option<Bounds>)| match (&object.shape, bounds) {
-        // The box of a small mesh is close enough, which spares the vertices of a crowd of instances.
-        (Shape::Mesh(mesh), Some(bounds)) if bounds.size().length() * CELLS_ACROSS as f64 > whole.size().length() => {
+        (Shape::Mesh(mesh), Some(bounds)) if is_large(bounds) => {
             let part = |triangles: &[[u32; 3]]| {
                 let mut part = Grid::new(whole);
                 let corners = triangles.iter().flat_map(|&triangle| mesh.corners(triangle));
@@ -21,6 +22,18 @@ pub(super) fn outline(objects: &[Object], boxes: &[Option<Bounds>], whole: Bound
                 part
             };
             mesh.triangles.par_chunks(TRIANGLES_PER_TASK).map(part).reduce(|| Grid::new(whole), Grid::union).union(grid)
+        }
+        (Shape::Particles(particles), Some(bounds)) if is_large(bounds) => {
+            let rows = object.transform.matrix3.transpose();
+            let reach = DVec3::new(rows.x_axis.length(), rows.y_axis.length(), rows.z_axis.length());
+            let parts = particles.beads().fold(
+                || Grid::new(whole),
+                |mut part, bead| {
+                    part.add_around(object.transform.transform_point3(bead.start), reach * bead.radius);
+                    part
+                },
+            );
+            parts.reduce(|| Grid::new(whole), Grid::union).union(grid)
         }
         _ => {
             bounds.iter().flat_map(|bounds| corners(*bounds)).for_each(|corner| grid.add(corner));
@@ -49,9 +62,13 @@ impl Grid {
     }
 
     fn add(&mut self, point: DVec3) {
+        self.add_around(point, DVec3::ZERO);
+    }
+
+    fn add_around(&mut self, point: DVec3, reach: DVec3) {
         let place = ((point - self.origin) * self.cells_per_unit).to_array();
         let index = place.iter().fold(0, |index, &along| index * CELLS_ACROSS + (along as usize).min(CELLS_ACROSS - 1));
-        grow(&mut self.cells[index], Bounds { min: point, max: point });
+        grow(&mut self.cells[index], Bounds { min: point - reach, max: point + reach });
     }
 
     fn union(mut self, other: Self) -> Self {

@@ -3,6 +3,7 @@
 mod gltf;
 mod images;
 mod normals;
+mod particles;
 mod ply;
 mod scene_file;
 

@@ -35,7 +35,6 @@ fn mistakes_are_named_with_their_place() {
         ("float y", "float x", &["twice"]),
         ("float y", "float height", &["x, y and z"]),
         ("vertex_indices", "corners", &["vertex_indices"]),
-        ("face 1", "face 0", &["no faces"]),
         ("end_header\n", "", &["end_header"]),
         ("ply\n", "solid\n", &["begins with"]),
         ("vertex 4", "vertex 4000000000", &["4000000000", "limit"]),
@@ -59,11 +58,11 @@ fn what_is_left_out_is_a_warning() {
 
 proptest! {
     #[test]
-    fn damage_gives_a_mesh_or_bad_input(at in 0..SQUARE.len(), byte in prop_oneof![any::<u8>(), b'0'..=b'9']) {
+    fn damage_gives_the_square_its_corners_or_bad_input(at in 0..SQUARE.len(), byte in prop_oneof![any::<u8>(), b'0'..=b'9']) {
         let mut bytes = SQUARE.as_bytes().to_vec();
         bytes[at] = byte;
         match load_text("square.ply", bytes) {
-            Ok(scene) => prop_assert_eq!(scene.triangle_count(), 2),
+            Ok(scene) => prop_assert!(matches!((scene.triangle_count(), scene.sphere_count()), (2, 0) | (0, 4))),
             Err(error) => prop_assert!(error.is_bad_input()),
         }
     }

@@ -1,6 +1,7 @@
-//! Stanford PLY meshes, as text or in either byte order.
+//! Stanford PLY meshes and point clouds, as text or in either byte order.
 
 mod header;
+mod points;
 mod values;
 
 use std::io::{BufRead, BufReader};
@@ -9,20 +10,35 @@ use std::path::Path;
 use glam::{DVec3, Vec2, Vec3};
 use ply_rs_bw::ply::{ElementDef, Encoding, Header, PropertyType, ScalarType};
 
+use super::colors::COLOR_NAMES;
+use super::particles::{self, Cloud};
 use super::polygon::{Faces, MOST_CORNERS};
 use super::statements::checked_position;
-use super::{LoadOptions, Model, Sources, colors};
+use super::{LoadOptions, Model, ParticleOptions, Sources, colors};
 use crate::{Error, Mesh, Object};
 use values::{Binary, Text, Values};
 
 const UV_NAMES: [[&str; 2]; 4] = [["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]];
-const COLOR_NAMES: [[&str; 3]; 3] =
-    [["red", "green", "blue"], ["diffuse_red", "diffuse_green", "diffuse_blue"], ["r", "g", "b"]];
 
-pub(super) fn read(path: &Path, _: &LoadOptions, sources: &Sources) -> crate::Result<Model> {
+/// A mesh, or points if the file has no faces.
+pub(super) fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> crate::Result<Model> {
+    read_as(path, options, sources, false)
+}
+
+/// The vertices as points, whether or not there are faces.
+pub(super) fn read_points(path: &Path, options: &LoadOptions, sources: &Sources) -> crate::Result<Model> {
+    read_as(path, options, sources, true)
+}
+
+fn read_as(path: &Path, options: &LoadOptions, sources: &Sources, wants_points: bool) -> crate::Result<Model> {
     let (file, size) = sources.open(path)?;
-    let (mesh, warnings) =
-        decode(BufReader::with_capacity(1 << 16, file), size).map_err(|message| Error::input(path, message))?;
+    let mut body = decode(BufReader::with_capacity(1 << 16, file), size, &options.particles, wants_points)
+        .map_err(|message| Error::input(path, message))?;
+    if let Some(mut cloud) = body.cloud.take() {
+        cloud.warnings.append(&mut body.warnings);
+        return particles::draw(cloud, path, &options.particles);
+    }
+    let (mesh, warnings) = body.finish();
     let mut model = Model::default();
     model.contents.warnings = warnings;
     let has_colors = !mesh.colors.is_empty();
@@ -34,42 +50,57 @@ pub(super) fn read(path: &Path, _: &LoadOptions, sources: &Sources) -> crate::Re
     Ok(model)
 }
 
-fn decode(mut input: impl BufRead, size: u64) -> Result<(Mesh, Vec<String>), String> {
+fn decode(mut input: impl BufRead, size: u64, options: &ParticleOptions, wants_points: bool) -> Result<Body, String> {
     let (header, lines) = header::read(&mut input, size)?;
-    let mut body = Body::default();
+    let is_cloud = wants_points || count_of(&header, "face") + count_of(&header, "tristrips") == 0;
+    let mut body = Body { cloud: is_cloud.then(Cloud::default), ..Body::default() };
     for name in lines.iter().filter_map(|line| line.strip_prefix("comment texturefile ")) {
         body.warnings.push(format!("its texture {name} is ignored; export it as OBJ or glTF to keep that"));
     }
     match header.encoding {
-        Encoding::Ascii => body.read(&header, &mut Text::new(&mut input, lines.len()))?,
+        Encoding::Ascii => body.read(&header, options, &mut Text::new(&mut input, lines.len()))?,
         order => {
-            body.read(&header, &mut Binary { input: &mut input, is_big_endian: order == Encoding::BinaryBigEndian })?
+            let is_big_endian = order == Encoding::BinaryBigEndian;
+            body.read(&header, options, &mut Binary { input: &mut input, is_big_endian })?
         }
     }
     if input.bytes().map_while(Result::ok).any(|byte| !byte.is_ascii_whitespace()) {
         body.warnings.push("the file holds more than its header declares; the rest is ignored".to_owned());
     }
-    Ok(body.finish())
+    Ok(body)
+}
+
+fn count_of(header: &Header, name: &str) -> usize {
+    header.elements.get(name).map_or(0, |element| element.count)
+}
+
+/// What stands for white among colours of this type. For floats, only their values can tell.
+fn white_of(kind: &PropertyType) -> Option<f32> {
+    match kind {
+        PropertyType::Scalar(ScalarType::UShort) => Some(65_535.0),
+        PropertyType::Scalar(ScalarType::Float | ScalarType::Double) => None,
+        _ => Some(255.0),
+    }
 }
 
 #[derive(Default)]
 struct Body {
     mesh: Mesh,
     faces: Faces,
+    /// If there is one, it gets the vertices and the mesh stays empty.
+    cloud: Option<Cloud>,
     warnings: Vec<String>,
 }
 
 impl Body {
-    fn read(&mut self, header: &Header, values: &mut impl Values) -> Result<(), String> {
-        let count_of = |name: &str| header.elements.get(name).map_or(0, |element| element.count);
-        if count_of("face") + count_of("tristrips") == 0 {
-            return Err("it has no faces, and a mesh needs some".to_owned());
-        }
+    fn read(&mut self, header: &Header, options: &ParticleOptions, values: &mut impl Values) -> Result<(), String> {
+        let (vertex_count, is_mesh) = (count_of(header, "vertex"), self.cloud.is_none());
         for element in header.elements.values().filter(|element| element.count > 0) {
             match element.name.as_str() {
-                "vertex" => self.read_vertices(element, values)?,
-                "face" => self.read_faces(element, count_of("vertex"), values)?,
-                "tristrips" => self.read_strips(element, count_of("vertex"), values)?,
+                "vertex" if is_mesh => self.read_vertices(element, values)?,
+                "vertex" => self.cloud = Some(points::read(element, options, values)?),
+                "face" if is_mesh => self.read_faces(element, vertex_count, values)?,
+                "tristrips" if is_mesh => self.read_strips(element, vertex_count, values)?,
                 _ if element.properties.is_empty() => {}
                 _ => for_each_record(element, None, values, |_, _| Ok(()))?,
             }
@@ -98,20 +129,11 @@ impl Body {
             Ok(())
         })?;
         if let Some([red, ..]) = color {
-            self.decode_colors(&element.properties[red].data_type);
+            let white = white_of(&element.properties[red].data_type)
+                .unwrap_or_else(|| colors::white_of_floats(&mesh.colors, &mut self.warnings));
+            colors::make_linear(&mut mesh.colors, white);
         }
         Ok(())
-    }
-
-    fn decode_colors(&mut self, kind: &PropertyType) {
-        let white = match kind {
-            PropertyType::Scalar(ScalarType::UShort) => 65_535.0,
-            PropertyType::Scalar(ScalarType::Float | ScalarType::Double) => {
-                colors::white_of_floats(&self.mesh.colors, &mut self.warnings)
-            }
-            _ => 255.0,
-        };
-        colors::make_linear(&mut self.mesh.colors, white);
     }
 
     fn read_faces(

@@ -1,6 +1,7 @@
 //! A scene file's objects, with the materials and model files that they name.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,7 @@ use super::problem::{Parsed, Problem};
 use super::table::{Table, Value};
 use crate::import::model::{Model, Shading, Style, Z_UP};
 use crate::import::{LoadOptions, Sources};
-use crate::{MaterialId, Object, SceneBuilder};
+use crate::{MaterialId, Object, ParticleOptions, SceneBuilder};
 
 const SHADINGS: &[(&str, Shading)] = &[("smooth", Shading::Smooth), ("flat", Shading::Flat)];
 const UP_AXES: &[(&str, DAffine3)] = &[("y", DAffine3::IDENTITY), ("z", Z_UP)];
@@ -23,8 +24,8 @@ pub(super) struct Objects<'a> {
     materials: BTreeMap<&'a str, MaterialId>,
     entries: Vec<Entry>,
     files: Vec<ModelFile>,
-    /// Indices into `files`, by canonical path and variant.
-    file_indices: HashMap<(PathBuf, Option<String>), usize>,
+    /// Indices into `files`, by canonical path and the way of reading.
+    file_indices: HashMap<(PathBuf, Reading), usize>,
 }
 
 struct Entry {
@@ -35,9 +36,28 @@ struct Entry {
     brings_lights: bool,
 }
 
+/// The choices that are made while a file is read.
+#[derive(Clone, PartialEq)]
+enum Reading {
+    Mesh { variant: Option<String> },
+    Particles(ParticleOptions),
+}
+
+/// A radius has been checked, so it is not NaN.
+impl Eq for Reading {}
+
+impl Hash for Reading {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Mesh { variant } => variant.hash(state),
+            Self::Particles(options) => (options.radius.map(f32::to_bits), &options.color_by).hash(state),
+        }
+    }
+}
+
 struct ModelFile {
     path: PathBuf,
-    variant: Option<String>,
+    reading: Reading,
     /// Where it is first named.
     span: Range<usize>,
     styles: Vec<Style>,
@@ -53,9 +73,15 @@ impl<'a> Objects<'a> {
         object.transform *= table.choice_or("up", UP_AXES, DAffine3::IDENTITY)?;
         let material = table.value("material").map(|name| self.material(name)).transpose()?;
         let shading = table.choice_or("shading", SHADINGS, Shading::default())?;
-        let style = Style { shading, drop_colors: material.is_some() };
-        let variant = table.optional::<&str>("variant")?.map(str::to_owned);
-        let model = table.value("file").map(|name| self.request(name, folder, variant, style)).transpose()?;
+        let keeps_colors = table.or("colors", material.is_none() || table.value("color_by").is_some())?;
+        // The file's own material is white, and of no use without its colours.
+        let material = material.or((!keeps_colors).then(MaterialId::default));
+        let style = Style { shading, drop_colors: !keeps_colors };
+        let reading = match table.required("shape")? {
+            "particles" => Reading::Particles(parts::particle_options(table)?),
+            _ => Reading::Mesh { variant: table.optional::<&str>("variant")?.map(str::to_owned) },
+        };
+        let model = table.value("file").map(|name| self.request(name, folder, reading, style)).transpose()?;
         self.entries.push(Entry { object, material, model, brings_lights: table.or("lights", false)? });
         Ok(())
     }
@@ -88,11 +114,11 @@ impl<'a> Objects<'a> {
         })
     }
 
-    fn request(&mut self, name: Value, folder: &Path, variant: Option<String>, style: Style) -> Parsed<(usize, usize)> {
+    fn request(&mut self, name: Value, folder: &Path, reading: Reading, style: Style) -> Parsed<(usize, usize)> {
         let path = folder.join(name.read::<&str>()?);
-        let identity = (path.canonicalize().unwrap_or_else(|_| path.clone()), variant.clone());
+        let identity = (path.canonicalize().unwrap_or_else(|_| path.clone()), reading.clone());
         let file = *self.file_indices.entry(identity).or_insert_with(|| {
-            self.files.push(ModelFile { path, variant, span: name.span(), styles: Vec::new() });
+            self.files.push(ModelFile { path, reading, span: name.span(), styles: Vec::new() });
             self.files.len() - 1
         });
         let styles = &mut self.files[file].styles;
@@ -107,9 +133,15 @@ impl<'a> Objects<'a> {
 impl ModelFile {
     /// The model in each of its styles.
     fn read(&self, sources: &Sources) -> Parsed<Vec<Model>> {
-        let options = LoadOptions { variant: self.variant.clone(), ..LoadOptions::default() };
-        let model =
-            Model::read(&self.path, &options, sources).map_err(|error| Problem::at(self.span.clone(), error))?;
+        let model = match self.reading.clone() {
+            Reading::Mesh { variant } => {
+                Model::read(&self.path, &LoadOptions { variant, ..Default::default() }, sources)
+            }
+            Reading::Particles(particles) => {
+                Model::read_particles(&self.path, &LoadOptions { particles, ..Default::default() }, sources)
+            }
+        };
+        let model = model.map_err(|error| Problem::at(self.span.clone(), error))?;
         let has_colors = model.has_vertex_colors();
         let styles: Vec<_> =
             self.styles.iter().map(|&style| Style { drop_colors: style.drop_colors && has_colors, ..style }).collect();

@@ -7,7 +7,10 @@ use glam::{DVec3, Vec3};
 use super::problem::{Parsed, Problem};
 use super::table::{Kind, Table, Value};
 use crate::import::studio;
-use crate::{Camera, Environment, Filter, Integrator, Light, Mesh, Object, Scene, Settings, ToneMap};
+use crate::{
+    AtomStyle, Camera, ColorMap, Environment, Filter, Integrator, Light, Mesh, Object, ParticleOptions, Particles,
+    Scene, Settings, ToneMap,
+};
 
 type Reader<T> = fn(&Table) -> Parsed<T>;
 
@@ -18,7 +21,8 @@ const SHAPES: &[Kind<Reader<Object>>] = &[
     ("disk", (&["center", "normal", "radius"], disk)),
     ("box", (&["center", "size"], cuboid)),
     ("capsule", (&["start", "end", "radius"], capsule)),
-    ("mesh", (&["file", "shading", "variant", "up", "lights"], mesh_to_come)),
+    ("mesh", (&["file", "shading", "variant", "up", "lights"], file_to_come)),
+    ("particles", (&["file", "radius", "style", "color_by", "colormap", "colors", "up"], file_to_come)),
 ];
 
 const LIGHTS: &[Kind<Reader<Light>>] = &[
@@ -129,9 +133,23 @@ fn capsule(table: &Table) -> Parsed<Object> {
 }
 
 /// An empty mesh, which holds the name and the transform until the file is read.
-fn mesh_to_come(table: &Table) -> Parsed<Object> {
+fn file_to_come(table: &Table) -> Parsed<Object> {
     table.required::<&str>("file")?;
     Ok(Object::mesh(Arc::<Mesh>::default()))
+}
+
+pub(super) fn particle_options(table: &Table) -> Parsed<ParticleOptions> {
+    let options = ParticleOptions {
+        radius: table.optional("radius")?,
+        style: table.choice_or("style", AtomStyle::NAMES, AtomStyle::default())?,
+        color_by: table.optional::<&str>("color_by")?.map(str::to_owned),
+        colormap: table.choice_or("colormap", ColorMap::NAMES, ColorMap::default())?,
+    };
+    if let (Some(map), None) = (table.value("colormap"), &options.color_by) {
+        return Err(Problem::at(map.span(), "`colormap` needs `color_by`, the property that it shows"));
+    }
+    table.locate(Particles::new(&[DVec3::ZERO], &[options.radius.unwrap_or(1.0)]).check())?;
+    Ok(options)
 }
 
 pub(super) fn light(table: &Table) -> Parsed<Light> {

@@ -1,6 +1,7 @@
 //! What the readers put inside a scene, which the public API does not show.
 
 mod obj;
+mod particles;
 mod ply;
 mod scene_file;
 mod stl;

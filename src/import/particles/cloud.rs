@@ -1,0 +1,136 @@
+//! Points or atoms as a file gives them, whatever its format.
+
+use glam::{DVec3, Vec4};
+
+use super::elements::Element;
+use super::lines::number;
+use crate::import::ParticleOptions;
+use crate::import::colors::COLOR_NAMES;
+use crate::import::statements::{checked_position, quoted};
+use crate::scene::LARGEST_COORDINATE;
+
+/// The most names that a message lists.
+const MOST_LISTED: usize = 64;
+
+/// Each list is empty, or has an entry for every centre. Only what the options call for is kept.
+#[derive(Default)]
+pub(in crate::import) struct Cloud {
+    layout: Layout,
+    pub(super) centers: Vec<DVec3>,
+    pub(super) radii: Vec<f32>,
+    /// In sRGB, on the file's scale.
+    pub(super) colors: Vec<Vec4>,
+    /// The values of the property to colour by.
+    pub(super) values: Vec<f64>,
+    pub(super) elements: Vec<Element>,
+    /// Atoms with different letters here are alternatives to each other. A space is common to all.
+    pub(super) conformations: Vec<u8>,
+    /// How many records had no position.
+    pub(super) gaps: usize,
+    /// The first label that named no element.
+    pub(super) unknown_label: Option<String>,
+    /// What stands for white in `colors`, if the format says.
+    pub white: Option<f32>,
+    pub warnings: Vec<String>,
+}
+
+/// Which columns of a record hold what.
+#[derive(Default)]
+struct Layout {
+    position: [usize; 3],
+    radius: Option<usize>,
+    color: Option<[usize; 3]>,
+    value: Option<Quantity>,
+}
+
+#[derive(Clone, Copy)]
+enum Quantity {
+    Scalar(usize),
+    Length([usize; 3]),
+}
+
+impl Cloud {
+    /// For records whose columns have these `names`, in lower case. A column that holds no number has an empty one.
+    pub fn new(names: &[impl AsRef<str>], options: &ParticleOptions) -> Result<Self, String> {
+        let column = |name: &str| names.iter().position(|known| !name.is_empty() && known.as_ref() == name);
+        let columns = |[a, b, c]: [&str; 3]| Some([column(a)?, column(b)?, column(c)?]);
+        let position = columns(["x", "y", "z"]).ok_or("the points need the properties x, y and z")?;
+        let quantity = |given: &str| {
+            let name = given.to_lowercase();
+            let parts = ["x", "y", "z"].map(|axis| format!("{name}_{axis}"));
+            let length = || columns(parts.each_ref().map(String::as_str)).map(Quantity::Length);
+            column(&name).map(Quantity::Scalar).or_else(length).ok_or_else(|| {
+                let known = names.iter().map(AsRef::as_ref).filter(|name| !name.is_empty()).take(MOST_LISTED);
+                let known: Vec<_> = known.map(|name| name.escape_debug().to_string()).collect();
+                format!("it has no property {given:?} to colour by; it has {}", known.join(", "))
+            })
+        };
+        let value = options.color_by.as_deref().map(quantity).transpose()?;
+        let radius = column("radius").filter(|_| options.radius.is_none());
+        let color = COLOR_NAMES.into_iter().find_map(columns).filter(|_| value.is_none());
+        Ok(Self { layout: Layout { position, radius, color, value }, ..Self::default() })
+    }
+
+    pub fn red_column(&self) -> Option<usize> {
+        self.layout.color.map(|[red, ..]| red)
+    }
+
+    /// Adds a record, given the value in each column. Returns false if it is left out, as scanners mark a miss by NaN.
+    pub fn push(&mut self, value: impl Fn(usize) -> Result<f64, String>) -> Result<bool, String> {
+        let vector = |[x, y, z]: [usize; 3]| Ok::<_, String>(DVec3::new(value(x)?, value(y)?, value(z)?));
+        let center = vector(self.layout.position)?;
+        if center.is_nan() {
+            self.gaps += 1;
+            return Ok(false);
+        }
+        self.centers.push(checked_position(center)?);
+        if let Some(column) = self.layout.radius {
+            self.radii.push(checked_radius(value(column)? as f32)?);
+        }
+        if let Some(columns) = self.layout.color {
+            self.colors.push(vector(columns)?.as_vec3().extend(1.0));
+        }
+        match self.layout.value {
+            Some(Quantity::Scalar(column)) => self.values.push(value(column)?),
+            Some(Quantity::Length(columns)) => self.values.push(vector(columns)?.length()),
+            None => {}
+        }
+        Ok(true)
+    }
+
+    /// The same for a record of text. Outside the position, an empty field is a missing value.
+    pub(super) fn push_fields(&mut self, fields: &[&[u8]]) -> Result<bool, String> {
+        let position = self.layout.position;
+        self.push(|column| match fields.get(column).filter(|field| !field.is_empty()) {
+            Some(field) => number(field),
+            None if position.contains(&column) => Err("a position needs three numbers".to_owned()),
+            None => Ok(f64::NAN),
+        })
+    }
+
+    /// Adds a record of text, which is an atom if there is a column for its element.
+    pub(super) fn push_row(&mut self, fields: &[&[u8]], element_column: Option<usize>) -> Result<(), String> {
+        if self.push_fields(fields)?
+            && let Some(column) = element_column
+        {
+            let label = fields.get(column).copied().unwrap_or_default();
+            self.push_element(Element::from_label(label), label);
+        }
+        Ok(())
+    }
+
+    pub(super) fn push_element(&mut self, element: Option<Element>, label: &[u8]) {
+        if element.is_none() {
+            self.unknown_label.get_or_insert_with(|| quoted(label));
+        }
+        self.elements.push(element.unwrap_or(Element::UNKNOWN));
+    }
+}
+
+pub(super) fn checked_radius(radius: f32) -> Result<f32, String> {
+    if radius > 0.0 && f64::from(radius) <= LARGEST_COORDINATE {
+        Ok(radius)
+    } else {
+        Err(format!("the radius must be above 0 and at most {LARGEST_COORDINATE:e}, not {radius}"))
+    }
+}

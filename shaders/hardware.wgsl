@@ -41,10 +41,11 @@ fn query_hardware(ray: Ray, hit: ptr<function, Hit>) {
         while rayQueryProceed(&query) {
             let candidate = rayQueryGetCandidateIntersection(&query);
             if keep_found(hit, ray, candidate) {
+                let distance = (*hit).distance;
                 if candidate.kind == RAY_QUERY_INTERSECTION_TRIANGLE {
                     rayQueryConfirmIntersection(&query);
                 } else {
-                    rayQueryGenerateIntersection(&query, (*hit).distance);
+                    rayQueryGenerateIntersection(&query, distance);
                 }
             }
         }

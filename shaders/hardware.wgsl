@@ -34,13 +34,15 @@ fn keep_found(hit: ptr<function, Hit>, ray: Ray, found: RayIntersection) -> bool
 // back to the triangle which it left, is shown each candidate.
 fn query_hardware(ray: Ray, hit: ptr<function, Hit>) {
     var is_choosy = HAS_PASSAGES && ray.start > 0.0;
+    // Out here, since naga would clear it in the loop with SPIR-V that is not valid.
+    var query: ray_query;
     loop {
         let flags = select(0u, RAY_FLAG_FORCE_NO_OPAQUE, is_choosy) | select(0u, RAY_FLAG_TERMINATE_ON_FIRST_HIT, ray.any_hit);
-        var query: ray_query;
         rayQueryInitialize(&query, structures, RayDesc(flags, 0xffu, 0.999 * ray.start, (*hit).distance, ray.origin, ray.direction));
         while rayQueryProceed(&query) {
             let candidate = rayQueryGetCandidateIntersection(&query);
             if keep_found(hit, ray, candidate) {
+                // naga takes only a named value for the distance.
                 let distance = (*hit).distance;
                 if candidate.kind == RAY_QUERY_INTERSECTION_TRIANGLE {
                     rayQueryConfirmIntersection(&query);

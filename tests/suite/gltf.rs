@@ -29,17 +29,20 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// A parallel view of the square from +Z, four pixels a side.
-fn view(mut scene: Scene, environment: Environment, device: &Device) -> Film {
+fn view(mut scene: Scene, environment: Environment, max_bounces: u32, device: &Device) -> Film {
     let mut camera = Camera::new([0.0, 0.0, 9.0], DVec3::ZERO);
     camera.orthographic_height = Some(2.0);
     scene.set_camera(camera).unwrap();
-    scene.set_settings(studio(4, 64).settings().clone()).unwrap();
+    let mut settings = studio(4, 64).settings().clone();
+    settings.max_bounces = max_bounces;
+    scene.set_settings(settings).unwrap();
     scene.set_environment(environment).unwrap();
     raylume::render(&scene, device).unwrap()
 }
 
+/// Direct light alone: a tilted shading normal also sends light back onto its own surface.
 fn in_the_dark(file: &Gltf, device: &Device) -> Film {
-    view(file.load(), Environment::color([0.0; 3]), device)
+    view(file.load(), Environment::color([0.0; 3]), 1, device)
 }
 
 /// Adds a light at (0, 0, 2), turned from -Z by `angle` about Y.
@@ -76,7 +79,7 @@ fn assert_looks_like(file: &Gltf, material: Material, device: &Device) {
     let mut twin = studio(4, 64);
     add(twin.light(raylume::Light::point([0.0, 0.0, 2.0], [0.0; 3])), Object::mesh(mesh), material);
     let [got, expected] = [file.load(), twin.build().unwrap()]
-        .map(|scene| view(scene, Environment::gradient([0.0, 0.1, 1.0], [2.0, 1.0, 0.0]), device));
+        .map(|scene| view(scene, Environment::gradient([0.0, 0.1, 1.0], [2.0, 1.0, 0.0]), 8, device));
     assert_same_picture(&file.json["materials"], &got, &expected, 1e-4);
 }
 

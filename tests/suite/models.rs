@@ -40,8 +40,8 @@ fn a_model_is_framed_and_its_shadow_kept_in_alpha() {
 
     let beside = alone.pixels().iter().zip(grounded.pixels()).filter(|(alone, _)| alone.w == 0.0);
     let shadow: Vec<f32> = beside.map(|(_, grounded)| grounded.w).collect();
-    assert!(shadow.iter().filter(|&&alpha| alpha > 0.3).count() > 20);
-    assert!(shadow[..64].iter().sum::<f32>() / 64.0 < 0.03, "the far floor should be clear");
+    let [far, near] = [&shadow[..640], &shadow[shadow.len() - 640..]].map(|part| part.iter().sum::<f32>() / 640.0);
+    assert!(far < 0.03 && near > 0.03 && near > 5.0 * far, "the floor is shaded {near} near the base, {far} far off");
 }
 
 fn a_scene_file_can_give_the_picture_of_a_bare_model() {

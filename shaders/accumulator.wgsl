@@ -2,11 +2,14 @@
 
 const BRIGHTEST_SAMPLE = 1e36;
 
+// Tested by its bits, since a compiler may assume that no float is NaN.
+fn is_finite(value: vec4f) -> bool {
+    return all((bitcast<vec4u>(value) & vec4u(0x7fffffffu)) <= vec4u(bitcast<u32>(f32(BRIGHTEST_SAMPLE))));
+}
+
 fn add_sample(sums: ptr<function, Accumulator>, value: vec4f) {
-    // Tested by its bits, since a compiler may assume that no float is NaN.
-    let is_finite = all((bitcast<vec4u>(value) & vec4u(0x7fffffffu)) <= vec4u(bitcast<u32>(f32(BRIGHTEST_SAMPLE))));
-    (*sums).block += select(vec4f(0.0, 0.0, 0.0, 1.0), value, is_finite);
-    (*sums).non_finite += u32(!is_finite);
+    (*sums).block += select(vec4f(0.0, 0.0, 0.0, 1.0), value, is_finite(value));
+    (*sums).non_finite += u32(!is_finite(value));
     (*sums).count++;
 }
 
@@ -27,4 +30,32 @@ fn close_block(sums: ptr<function, Accumulator>) {
 
 fn mean_of(sums: Accumulator) -> vec4f {
     return (opaque(sums.block + sums.low) + sums.high) / f32(max(sums.count, 1u));
+}
+
+fn add_glimpse(sums: ptr<function, PassSums>, value: vec4f, glimpse: Glimpse) {
+    if is_finite(value) && is_finite(vec4f(glimpse.albedo + glimpse.normal, glimpse.glow)) {
+        (*sums).albedo_block += vec4f(glimpse.albedo, brightness(value) * brightness(value));
+        (*sums).normal_block += vec4f(glimpse.normal, glimpse.glow);
+        (*sums).focusing = max((*sums).focusing, glimpse.focusing);
+    }
+    if glimpse.closeness > (*sums).closeness {
+        (*sums).depth = glimpse.depth;
+        (*sums).object = glimpse.object;
+        (*sums).closeness = glimpse.closeness;
+    }
+}
+
+fn close_pass_block(sums: ptr<function, PassSums>) {
+    (*sums).albedo_total += opaque((*sums).albedo_block);
+    (*sums).normal_total += opaque((*sums).normal_block);
+    (*sums).albedo_block = vec4f(0.0);
+    (*sums).normal_block = vec4f(0.0);
+}
+
+fn guide_of(sums: Accumulator, passes: PassSums) -> Guide {
+    let count = f32(max(sums.count, 1u));
+    let albedo = (passes.albedo_block + passes.albedo_total) / count;
+    let normal = (passes.normal_block + passes.normal_total) / count;
+    let variance = variance_of_mean(mean_of(sums), albedo.w, sums.count);
+    return Guide(albedo.rgb, variance, normal.xyz, normal.w, passes.depth, passes.object, passes.closeness, passes.focusing);
 }

@@ -71,7 +71,7 @@ fn check_hardware(@builtin(global_invocation_id) thread: vec3u) {
         traverse(ray, &expected);
         query_hardware(ray, &found);
         if abs(found.distance - expected.distance) <= 1e-3 * expected.distance {
-            atomicAdd(&finished_pixels, 1u);
+            atomicAdd(&counters[0], 1u);
         }
         if expected.slot == NONE {
             ray = ray_from(camera_ray(pixel, start_sampler(pixel, turn, 1u)));

@@ -3,8 +3,9 @@
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(1) @binding(0) var<uniform> batch: Batch;
 @group(1) @binding(1) var<storage, read_write> film: array<Accumulator>;
-// Counts the pixels that have all of the batch's samples.
-@group(1) @binding(2) var<storage, read_write> finished_pixels: atomic<u32>;
+// The pixels that have all of the batch's samples, and the paths that it took.
+@group(1) @binding(2) var<storage, read_write> counters: array<atomic<u32>, 2>;
+@group(1) @binding(3) var<storage, read_write> pass_film: array<PassSums>;
 
 // Zero, but a software driver cannot tell. Where a condition depends on uniforms alone, Mesa's specialises the whole
 // shader anew at every dispatch, and version 22 never frees the copy. Such conditions include this.
@@ -19,10 +20,21 @@ fn loops_still_run() -> bool {
     return state == 27u;
 }
 
-fn take_samples(sums: ptr<function, Accumulator>, pixel: vec2u, count: u32) {
+// Whitted's branches have no order, so its passes come from the start of a path.
+fn glimpse_alone(pixel: vec2u, index: u32) -> Glimpse {
+    var path = start_path(pixel, index);
+    while path.glimpse.is_final == 0u && !advance_path(&path, trace(path.ray)) {}
+    return path.glimpse;
+}
+
+fn take_samples(sums: ptr<function, Accumulator>, passes: ptr<function, PassSums>, pixel: vec2u, count: u32) {
     if HAS_WHITTED {
         while (*sums).count < count {
-            add_sample(sums, whitted_radiance(pixel, batch.first_sample + (*sums).count));
+            let value = whitted_radiance(pixel, batch.first_sample + (*sums).count);
+            if HAS_PASSES {
+                add_glimpse(passes, value, glimpse_alone(pixel, batch.first_sample + (*sums).count));
+            }
+            add_sample(sums, value);
         }
         return;
     }
@@ -35,7 +47,11 @@ fn take_samples(sums: ptr<function, Accumulator>, pixel: vec2u, count: u32) {
         // The one call, for shadow rays and bounced rays alike, keeps a workgroup's threads together.
         has_ended = advance_path(&path, trace(path.ray));
         if has_ended {
-            add_sample(sums, vec4f(path.radiance, path.alpha));
+            let value = vec4f(path.radiance, path.alpha);
+            if HAS_PASSES {
+                add_glimpse(passes, value, path.glimpse);
+            }
+            add_sample(sums, value);
         }
     }
 }
@@ -50,23 +66,33 @@ fn accumulate(@builtin(global_invocation_id) thread: vec3u) {
     let index = place.y * batch.width + place.x;
     var sums = Accumulator();
     sums.count = film[index].count;
-    if sums.count < batch.count {
+    let is_settled = HAS_PASSES && film[index].is_settled != 0u;
+    if sums.count < batch.count && !is_settled {
         let block_end = sums.count + BLOCK_SAMPLES - (batch.first_sample + sums.count) % BLOCK_SAMPLES;
         let count = min(batch.count, min(sums.count + batch.most_samples, block_end));
         sums.block = film[index].block;
-        take_samples(&sums, batch.corner + place, count);
+        var passes = PassSums();
+        if HAS_PASSES {
+            passes = pass_film[index];
+        }
+        take_samples(&sums, &passes, batch.corner + place, count);
         if !loops_still_run() {
             return;
         }
+        atomicAdd(&counters[1], count - film[index].count);
         sums.high = film[index].high;
         sums.low = film[index].low;
         sums.non_finite += film[index].non_finite;
-        if (batch.first_sample + sums.count) % BLOCK_SAMPLES == 0u {
+        if count == block_end {
             close_block(&sums);
+            close_pass_block(&passes);
         }
         film[index] = sums;
+        if HAS_PASSES {
+            pass_film[index] = passes;
+        }
     }
-    if sums.count >= batch.count {
-        atomicAdd(&finished_pixels, 1u);
+    if sums.count >= batch.count || is_settled {
+        atomicAdd(&counters[0], 1u);
     }
 }

@@ -16,6 +16,7 @@ struct Path {
     is_shadow: bool,
     pending_light: vec3f,
     next: Departure,
+    glimpse: Glimpse,
 }
 
 fn start_path(pixel: vec2u, index: u32) -> Path {
@@ -27,7 +28,15 @@ fn start_path(pixel: vec2u, index: u32) -> Path {
     path.alpha = 1.0;
     path.throughput = vec3f(1.0);
     path.compression = 1.0;
+    if HAS_PASSES {
+        path.glimpse = start_glimpse(path.source);
+    }
     return path;
+}
+
+fn add_light(path: ptr<function, Path>, light: vec3f) {
+    let is_clamped = HAS_CLAMP && (*path).bounces >= 2u && max_element(light) > frame.clamp;
+    (*path).radiance += select(light, light * (frame.clamp / max_element(light)), is_clamped);
 }
 
 fn gather_distant(path: ptr<function, Path>) {
@@ -36,7 +45,10 @@ fn gather_distant(path: ptr<function, Path>) {
         return;
     }
     let radiance = distant_radiance(Receiver((*path).ray.origin, (*path).lit_side), (*path).ray.direction, (*path).pdf);
-    (*path).radiance += product((*path).throughput, radiance);
+    add_light(path, product((*path).throughput, radiance));
+    if HAS_PASSES {
+        (*path).glimpse = glimpse_color((*path).glimpse, (*path).throughput * (*path).compression, radiance);
+    }
 }
 
 fn gather_emission(path: ptr<function, Path>, hit: Hit, object: Object, surface: Surface, material: Material) {
@@ -48,7 +60,7 @@ fn gather_emission(path: ptr<function, Path>, hit: Hit, object: Object, surface:
     if (*path).pdf > 0.0 {
         weight = mis_weight((*path).pdf, light_pdf(Receiver((*path).ray.origin, (*path).lit_side), hit, object, surface));
     }
-    (*path).radiance += product((*path).throughput, emission) * weight;
+    add_light(path, product((*path).throughput, emission) * weight);
 }
 
 fn aim_at_light(path: ptr<function, Path>, surface: Surface, bsdf: Bsdf, crossing: Crossing) {
@@ -128,6 +140,9 @@ fn meet_surface(path: ptr<function, Path>, hit: Hit) -> bool {
         return true;
     }
     if HAS_SHADOW_CATCHERS && is_direct_view && (material.flags & CATCHES_SHADOWS) != 0u {
+        if HAS_PASSES {
+            (*path).glimpse = glimpse_shape((*path).glimpse, hit, surface.point, surface.shading_normal);
+        }
         catch_shadow(path, surface);
         return (*path).is_shadow;
     }
@@ -147,6 +162,11 @@ fn meet_surface(path: ptr<function, Path>, hit: Hit) -> bool {
     (*path).is_shadow = false;
     if is_shadow {
         return false;
+    }
+    if HAS_PASSES {
+        let shaped = glimpse_shape((*path).glimpse, hit, surface.point, bsdf.basis[2]);
+        let weight = (*path).throughput * (*path).compression;
+        (*path).glimpse = glimpse_material(shaped, weight, material, bsdf, emission_of(material, surface.is_front));
     }
     if (*path).bounces == frame.max_bounces {
         (*path).throughput = vec3f(0.0);
@@ -177,7 +197,7 @@ fn advance_path(path: ptr<function, Path>, hit: Hit) -> bool {
     } else if HAS_SHADOW_CATCHERS && (*path).bounces == 0u {
         (*path).alpha = 1.0 - element_sum((*path).pending_light) / 3.0;
     } else {
-        (*path).radiance += (*path).pending_light;
+        add_light(path, (*path).pending_light);
     }
     (*path).is_shadow = false;
     (*path).ray = ray_from((*path).next);

@@ -28,6 +28,11 @@ pub fn as_real_gpu(device: &Device) -> Device {
     device
 }
 
+/// Makes the adapter's device fail as a lost one does.
+pub fn destroy(device: &Device) {
+    device.gpu.iter().for_each(|gpu| gpu.device.destroy());
+}
+
 /// A packed scene whose tracing steps can be run one at a time.
 pub struct Bench(Packed);
 

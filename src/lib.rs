@@ -14,6 +14,7 @@ mod inspect;
 #[doc(hidden)]
 pub mod internals;
 pub mod math;
+mod mirror;
 mod pack;
 mod render;
 mod scene;
@@ -21,7 +22,7 @@ mod scene;
 mod viewer;
 
 pub use error::{Error, Result};
-pub use film::{Film, ToneMap};
+pub use film::{Film, Pass, Region, ToneMap};
 pub use glam;
 pub use gpu::Traversal;
 pub use import::{AtomStyle, ColorMap, LoadOptions, ParticleOptions, load, load_with};
@@ -29,7 +30,7 @@ pub use inspect::{
     Bounce, Comparison, Event, Observer, Parting, Probe, RayHit, ShadowRay, Sight, Sighting, Statistics, Survey, Trail,
     compare, probe,
 };
-pub use render::{Device, DeviceInfo, DeviceKind, Progress, Renderer, render};
+pub use render::{Device, DeviceInfo, DeviceKind, Progress, RenderOptions, Renderer, merge, render};
 pub use scene::{
     AlphaMode, Camera, Environment, Filter, Image, Integrator, Light, Material, MaterialId, Mesh, Object, Particles,
     Pbr, Scene, SceneBuilder, Settings, Slot, Texture, Wrap,

@@ -77,6 +77,15 @@ pub struct SceneOptions {
     /// Leaves the background out and writes an alpha channel; a floor's shadow is kept
     #[arg(long)]
     transparent: bool,
+    /// Adds albedo, normal, depth, id, variance and sample count to EXR pictures
+    #[arg(long)]
+    passes: bool,
+    /// Stops sampling where the noise has fallen to this share of the brightness; try 0.02
+    #[arg(long, value_name = "X")]
+    noise_threshold: Option<f32>,
+    /// Limits the radiance of indirect light, against fireflies; this darkens the picture
+    #[arg(long, value_name = "RADIANCE")]
+    clamp: Option<f32>,
 }
 
 impl SceneOptions {
@@ -124,11 +133,14 @@ impl SceneOptions {
         settings.exposure = self.exposure.unwrap_or(settings.exposure);
         settings.tonemap = self.tonemap.unwrap_or(settings.tonemap);
         settings.transparent |= self.transparent;
+        settings.passes |= self.passes;
+        settings.noise_threshold = self.noise_threshold.or(settings.noise_threshold);
+        settings.clamp = self.clamp.or(settings.clamp);
         scene.set_settings(settings).map_err(|error| Error::Invalid(format!("an option is out of range: {error}")))
     }
 }
 
-fn one_of<T: Copy + Send + Sync>(names: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+pub fn one_of<T: Copy + Send + Sync>(names: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
     let value_of = |given: String| names.iter().find(|(name, _)| *name == given).map(|&(_, value)| value);
     PossibleValuesParser::new(names.iter().map(|&(name, _)| name)).try_map(move |name| value_of(name).ok_or("unknown"))
 }

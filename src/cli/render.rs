@@ -115,12 +115,11 @@ pub fn run(arguments: &Arguments, interrupt: &Interrupt) -> Result<ExitCode> {
 
 /// Renders behind a progress bar until the samples, the time or the user's patience run out.
 fn sample(renderer: &mut Renderer, time_limit: Option<Duration>, interrupt: &Interrupt) -> Result<Film> {
-    if let Some(limit) = time_limit {
-        renderer.set_time_limit(limit);
-    }
+    let mut options = raylume::RenderOptions::default();
+    options.time_limit = time_limit;
     let bar = console::progress_bar()?;
     bar.set_length(STEPS);
-    let film = renderer.render_with(|progress| {
+    let film = renderer.render_with(&options, |progress| {
         let of_paths = progress.paths_done as f64 / progress.paths_total as f64;
         let of_time = time_limit.map_or(0.0, |limit| bar.elapsed().div_duration_f64(limit));
         bar.set_position((of_paths.max(of_time).min(1.0) * STEPS as f64) as u64);

@@ -2,17 +2,23 @@
 
 use glam::Vec4;
 
-use crate::pack::records::Accumulator;
+use crate::film::Guide;
+use crate::film::passes::{brightness, variance_of_mean};
+use crate::pack::records::{Accumulator, Glimpse, PassSums};
 
 /// A block of samples up to this still has a finite sum.
 const BRIGHTEST_SAMPLE: f32 = 1e36;
 
+#[inline]
+fn is_finite(value: Vec4) -> bool {
+    value.abs().cmple(Vec4::splat(BRIGHTEST_SAMPLE)).all()
+}
+
 /// The one place that deals with infinite and NaN samples: they are counted, and taken as black.
 #[inline]
 pub(super) fn add_sample(sums: &mut Accumulator, value: Vec4) {
-    let is_finite = value.abs().cmple(Vec4::splat(BRIGHTEST_SAMPLE)).all();
-    sums.block += if is_finite { value } else { Vec4::W };
-    sums.non_finite += u32::from(!is_finite);
+    sums.block += if is_finite(value) { value } else { Vec4::W };
+    sums.non_finite += u32::from(!is_finite(value));
     sums.count += 1;
 }
 
@@ -27,4 +33,38 @@ pub(super) fn close_block(sums: &mut Accumulator) {
 
 pub(super) fn mean_of(sums: &Accumulator) -> Vec4 {
     (sums.block + sums.low + sums.high) / sums.count.max(1) as f32
+}
+
+/// Depths and ids cannot be averaged, so those of the most central sample stand.
+pub(super) fn add_glimpse(sums: &mut PassSums, value: Vec4, glimpse: &Glimpse) {
+    if is_finite(value) && is_finite((glimpse.albedo + glimpse.normal).extend(glimpse.glow)) {
+        sums.albedo_block += glimpse.albedo.extend(brightness(value).powi(2));
+        sums.normal_block += glimpse.normal.extend(glimpse.glow);
+        sums.focusing = sums.focusing.max(glimpse.focusing);
+    }
+    if glimpse.closeness > sums.closeness {
+        (sums.depth, sums.object, sums.closeness) = (glimpse.depth, glimpse.object, glimpse.closeness);
+    }
+}
+
+pub(super) fn close_pass_block(sums: &mut PassSums) {
+    sums.albedo_total += std::mem::take(&mut sums.albedo_block);
+    sums.normal_total += std::mem::take(&mut sums.normal_block);
+}
+
+pub(super) fn guide_of(sums: &Accumulator, passes: &PassSums) -> Guide {
+    let count = sums.count.max(1) as f32;
+    let albedo = (passes.albedo_block + passes.albedo_total) / count;
+    let normal = (passes.normal_block + passes.normal_total) / count;
+    let PassSums { depth, object, closeness, focusing, .. } = *passes;
+    Guide {
+        albedo: albedo.truncate(),
+        variance: variance_of_mean(mean_of(sums), albedo.w, sums.count),
+        normal: normal.truncate(),
+        glow: normal.w,
+        depth,
+        object,
+        closeness,
+        focusing,
+    }
 }

@@ -1,13 +1,15 @@
-//! The reference tracer. Each file but this one is the twin of the shader with its name: the same functions in the
+//! The reference tracer. Each file but this one and `tile` is the twin of the shader with its name: the same functions in the
 //! same order, on the same tables and random numbers. The reasons and sources are given here, once.
 
 mod accumulator;
+mod adaptive;
 mod albedo;
 mod bsdf;
 mod camera;
 pub(crate) mod cast;
 mod catcher;
 mod emitters;
+mod glimpse;
 mod layers;
 mod lights;
 mod lobes;
@@ -23,69 +25,21 @@ mod surface;
 #[cfg(feature = "internals")]
 pub(crate) mod testing;
 mod texture;
+mod tile;
 mod trace;
 mod transform;
 mod warp;
 mod whitted;
 
-use std::ops::Range;
-
 use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 
-use crate::film::{Film, Region};
 use crate::pack::Packed;
-use crate::pack::records::{Accumulator, BLOCK_SAMPLES};
-use accumulator::{add_sample, close_block, mean_of};
+use crate::pack::records::Glimpse;
 use path::{advance_path, start_path};
+pub(crate) use tile::CpuTile;
 use trace::{TALLY, Tally, trace};
 use whitted::whitted_radiance;
-
-/// A tile's sums take 64 bytes a pixel, so this is 2 GiB.
-pub(crate) const MOST_TILE_PIXELS: usize = 1 << 25;
-
-/// The running sums of a rectangle of pixels.
-#[derive(Default)]
-pub(crate) struct CpuTile {
-    region: Region,
-    first_sample: u32,
-    sums: Vec<Accumulator>,
-}
-
-impl CpuTile {
-    pub fn new(region: Region, first_sample: u32) -> Self {
-        Self { region, first_sample, sums: bytemuck::zeroed_vec(region.area()) }
-    }
-
-    /// Goes on until each pixel in `rows` has `count` samples, on every core.
-    pub fn advance(&mut self, scene: &Packed, rows: Range<u32>, count: u32) {
-        let (Region { left, top, width, .. }, first_sample) = (self.region, self.first_sample);
-        let pixels = &mut self.sums[(rows.start * width) as usize..(rows.end * width) as usize];
-        pixels.par_iter_mut().enumerate().with_max_len(64).for_each(|(index, sums)| {
-            let pixel = UVec2::new(left + index as u32 % width, top + rows.start + index as u32 / width);
-            while sums.count < count {
-                add_sample(sums, sample(scene, pixel, first_sample + sums.count));
-                if (first_sample + sums.count).is_multiple_of(BLOCK_SAMPLES) {
-                    close_block(sums);
-                }
-            }
-        });
-    }
-
-    pub fn read(&self) -> Film {
-        let pixels = self.sums.par_iter().map(mean_of).collect();
-        let counts = self.sums.par_iter().map(|sums| sums.count).collect();
-        let non_finite_samples = self.sums.par_iter().map(|sums| u64::from(sums.non_finite)).sum();
-        Film {
-            width: self.region.width,
-            height: self.region.height,
-            pixels,
-            counts,
-            non_finite_samples,
-            ..Film::new(0, 0)
-        }
-    }
-}
 
 /// The index of the object that a ray through `pixel` meets first, and where, in the scene's own coordinates.
 #[cfg(feature = "viewer")]
@@ -110,15 +64,16 @@ pub(crate) fn tally(scene: &Packed, samples: u32) -> Tally {
     (0..scene.frame.size.y).into_par_iter().map(of_row).reduce(Tally::default, Tally::plus)
 }
 
-fn sample(scene: &Packed, pixel: UVec2, index: u32) -> Vec4 {
-    if scene.features.whitted {
-        return whitted_radiance(scene, pixel, index);
-    }
+fn sample(scene: &Packed, pixel: UVec2, index: u32) -> (Vec4, Glimpse) {
     let mut path = start_path(scene, pixel, index);
-    loop {
+    // Whitted's branches have no order, so its passes come from the start of a path.
+    while !scene.features.whitted || (scene.features.passes && path.glimpse.is_final == 0) {
         let hit = trace(scene, &path.ray);
         if advance_path(scene, &mut path, &hit) {
-            return path.radiance.extend(path.alpha);
+            break;
         }
     }
+    let value =
+        if scene.features.whitted { whitted_radiance(scene, pixel, index) } else { path.radiance.extend(path.alpha) };
+    (value, path.glimpse)
 }

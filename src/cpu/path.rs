@@ -5,6 +5,7 @@ use glam::{UVec2, Vec3};
 use super::bsdf::{evaluate_bsdf, is_transmitted, lit_side, passing_share, sample_bsdf, takes_light_samples};
 use super::camera::camera_ray;
 use super::catcher::typical_light;
+use super::glimpse::{glimpse_color, glimpse_material, glimpse_shape, start_glimpse};
 use super::layers::{Bsdf, bsdf_at};
 use super::lights::{Receiver, distant_radiance, light_pdf, mis_weight, sample_light, shadow_ray};
 use super::mapping::{place_of, tangent_at};
@@ -15,7 +16,7 @@ use super::surface::{Departure, Surface, depart, ray_from, ray_past, surface_at}
 use super::trace::{Hit, Ray};
 use crate::math::product;
 use crate::pack::Packed;
-use crate::pack::records::{CATCHES_SHADOWS, MAY_PASS, Material, NONE, Object};
+use crate::pack::records::{CATCHES_SHADOWS, Glimpse, MAY_PASS, Material, NONE, Object};
 
 /// Russian roulette starts after this many bounces.
 const SURE_BOUNCES: u32 = 4;
@@ -39,6 +40,7 @@ pub(super) struct Path {
     pub is_shadow: bool,
     pending_light: Vec3,
     pub next: Departure,
+    pub glimpse: Glimpse,
 }
 
 #[inline]
@@ -46,7 +48,15 @@ pub(super) fn start_path(scene: &Packed, pixel: UVec2, index: u32) -> Path {
     let source = start_sampler(pixel, index, scene.frame.seed);
     let departure = camera_ray(scene, pixel, source);
     let (ray, media) = (ray_from(&departure), departure.media);
-    Path { source, ray, media, alpha: 1.0, throughput: Vec3::ONE, compression: 1.0, ..Path::default() }
+    let glimpse = if scene.features.passes { start_glimpse(source) } else { Glimpse::default() };
+    Path { source, ray, media, glimpse, alpha: 1.0, throughput: Vec3::ONE, compression: 1.0, ..Path::default() }
+}
+
+/// Only indirect light is clamped, and it keeps its hue.
+#[inline]
+fn add_light(scene: &Packed, path: &mut Path, light: Vec3) {
+    let is_clamped = scene.features.clamp && path.bounces >= 2 && light.max_element() > scene.frame.clamp;
+    path.radiance += if is_clamped { light * (scene.frame.clamp / light.max_element()) } else { light };
 }
 
 #[inline]
@@ -56,7 +66,11 @@ fn gather_distant(scene: &Packed, path: &mut Path) {
         return;
     }
     let receiver = Receiver { point: path.ray.origin, normal: path.lit_side };
-    path.radiance += product(path.throughput, distant_radiance(scene, &receiver, path.ray.direction, path.pdf));
+    let radiance = distant_radiance(scene, &receiver, path.ray.direction, path.pdf);
+    add_light(scene, path, product(path.throughput, radiance));
+    if scene.features.passes {
+        glimpse_color(&mut path.glimpse, path.throughput * path.compression, radiance);
+    }
 }
 
 #[inline]
@@ -77,7 +91,7 @@ fn gather_emission(
         let receiver = Receiver { point: path.ray.origin, normal: path.lit_side };
         weight = mis_weight(path.pdf, light_pdf(scene, &receiver, hit, object, surface));
     }
-    path.radiance += product(path.throughput, emission) * weight;
+    add_light(scene, path, product(path.throughput, emission) * weight);
 }
 
 #[inline]
@@ -162,6 +176,7 @@ fn meet_surface(scene: &Packed, path: &mut Path, hit: &Hit) -> bool {
         return true;
     }
     if scene.features.shadow_catchers && is_direct_view && material.flags & CATCHES_SHADOWS != 0 {
+        glimpse_shape(scene, &mut path.glimpse, hit, surface.point, surface.shading_normal);
         catch_shadow(scene, path, &surface);
         return path.is_shadow;
     }
@@ -181,6 +196,11 @@ fn meet_surface(scene: &Packed, path: &mut Path, hit: &Hit) -> bool {
     path.is_shadow = false;
     if is_shadow {
         return false;
+    }
+    if scene.features.passes {
+        glimpse_shape(scene, &mut path.glimpse, hit, surface.point, bsdf.basis.z_axis);
+        let weight = path.throughput * path.compression;
+        glimpse_material(&mut path.glimpse, weight, material, &bsdf, emission_of(material, surface.is_front));
     }
     if path.bounces == scene.frame.max_bounces {
         path.throughput = Vec3::ZERO;
@@ -212,7 +232,7 @@ pub(super) fn advance_path(scene: &Packed, path: &mut Path, hit: &Hit) -> bool {
     } else if path.bounces == 0 {
         path.alpha = 1.0 - path.pending_light.element_sum() / 3.0;
     } else {
-        path.radiance += path.pending_light;
+        add_light(scene, path, path.pending_light);
     }
     (path.is_shadow, path.ray, path.media) = (false, ray_from(&path.next), path.next.media);
     path.throughput == Vec3::ZERO

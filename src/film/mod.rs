@@ -1,26 +1,18 @@
 //! Finished pixels, and their way to a display.
 
+mod manifest;
+pub(crate) mod passes;
+mod region;
 mod tonemap;
 
 use glam::Vec4;
 
+pub(crate) use manifest::Manifest;
+pub(crate) use passes::Guide;
+pub use passes::Pass;
+pub use region::Region;
 pub use tonemap::ToneMap;
 pub(crate) use tonemap::srgb_to_linear;
-
-/// A rectangle of a picture's pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Region {
-    pub left: u32,
-    pub top: u32,
-    pub width: u32,
-    pub height: u32,
-}
-
-impl Region {
-    pub fn area(&self) -> usize {
-        self.width as usize * self.height as usize
-    }
-}
 
 /// A rendered picture: each pixel's mean linear radiance, and how many samples it is the mean of.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +22,12 @@ pub struct Film {
     /// Premultiplied RGBA, row by row from the top left.
     pub(crate) pixels: Vec<Vec4>,
     pub(crate) counts: Vec<u32>,
+    /// Empty without passes.
+    pub(crate) guides: Vec<Guide>,
+    /// The pixels before denoising, or nothing.
+    pub(crate) raw: Vec<Vec4>,
+    /// Present if the film is a piece of a render, to be merged or carried on.
+    pub(crate) manifest: Option<Manifest>,
     pub(crate) non_finite_samples: u64,
     /// How the film is shown in formats that hold display values.
     pub(crate) exposure: f32,
@@ -45,6 +43,9 @@ impl Film {
             height,
             pixels: bytemuck::zeroed_vec(area),
             counts: vec![0; area],
+            guides: Vec::new(),
+            raw: Vec::new(),
+            manifest: None,
             non_finite_samples: 0,
             exposure: 0.0,
             tonemap: ToneMap::default(),
@@ -87,14 +88,35 @@ impl Film {
         total / (3 * self.pixels.len()) as f64
     }
 
-    /// Copies in `tile`, a film of the pixels in `region`.
+    /// Copies in the pixels of `tile`, which are those in `region`.
     pub(crate) fn paste(&mut self, tile: &Self, region: Region) {
-        let width = region.width as usize;
-        for row in 0..region.height as usize {
-            let start = (region.top as usize + row) * self.width as usize + region.left as usize;
-            self.pixels[start..][..width].copy_from_slice(&tile.pixels[row * width..][..width]);
-            self.counts[start..][..width].copy_from_slice(&tile.counts[row * width..][..width]);
+        if self.guides.is_empty() && !tile.guides.is_empty() {
+            self.guides = bytemuck::zeroed_vec(self.pixels.len());
         }
-        self.non_finite_samples += tile.non_finite_samples;
+        paste(&mut self.pixels, self.width, &tile.pixels, region);
+        paste(&mut self.counts, self.width, &tile.counts, region);
+        paste(&mut self.guides, self.width, &tile.guides, region);
     }
+
+    /// A film of the pixels in `region`, and of nothing else.
+    pub(crate) fn crop(&self, region: Region) -> Self {
+        Self {
+            width: region.width,
+            height: region.height,
+            pixels: crop(&self.pixels, self.width, region),
+            counts: crop(&self.counts, self.width, region),
+            guides: crop(&self.guides, self.width, region),
+            ..Self::new(0, 0)
+        }
+    }
+}
+
+pub(crate) fn paste<T: Copy>(whole: &mut [T], stride: u32, tile: &[T], region: Region) {
+    for (row, values) in region.rows(stride).zip(tile.chunks(region.width as usize)) {
+        whole[row].copy_from_slice(values);
+    }
+}
+
+pub(crate) fn crop<T: Copy>(whole: &[T], stride: u32, region: Region) -> Vec<T> {
+    region.rows(stride).filter_map(|row| whole.get(row)).collect::<Vec<_>>().concat()
 }

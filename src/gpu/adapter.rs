@@ -103,6 +103,24 @@ impl Gpu {
         })
     }
 
+    /// Itself if it still works, or else the same adapter opened anew.
+    pub fn revived(&self) -> Result<Self> {
+        if self.drain().is_ok() {
+            return Ok(self.clone());
+        }
+        let info = self.device.adapter_info();
+        let adapter = adapters(&instance()).into_iter().find(|adapter| adapter.get_info() == info);
+        let adapter = adapter.ok_or_else(|| Error::Gpu(format!("{} is gone", info.name)))?;
+        Ok(Self {
+            is_software: self.is_software,
+            traversal: self.traversal,
+            cache_folder: self.cache_folder.clone(),
+            #[cfg(feature = "internals")]
+            shader_edits: self.shader_edits.clone(),
+            ..Self::open(&adapter, self.device.limits())?
+        })
+    }
+
     /// Runs `work`, and fails if wgpu objected to any of it.
     pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         let filters = [ErrorFilter::Internal, ErrorFilter::Validation, ErrorFilter::OutOfMemory];
@@ -129,6 +147,12 @@ impl Gpu {
             usage,
             mapped_at_creation: false,
         })
+    }
+
+    pub fn filled(&self, label: &str, bytes: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer = self.buffer(label, bytes.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+        self.queue.write_buffer(&buffer, 0, bytes);
+        buffer
     }
 
     pub fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {

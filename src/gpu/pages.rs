@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use wgpu::{BufferBindingType, BufferUsages};
 
 use super::Gpu;
+use crate::mirror::{Table, WORD};
 use crate::pack::Packed;
-use crate::pack::mirror::{Table, WORD};
 use crate::pack::records::Frame;
 use crate::{Error, Result};
 
-/// The film and the count of finished pixels take the other storage bindings.
-const RESERVED_BINDINGS: u32 = 2;
+/// The sums of the picture and of the passes, and the counters, take the other storage bindings.
+const RESERVED_BINDINGS: u32 = 3;
 const MOST_PAGES: u32 = 24;
 /// Uploads go in pieces, so that no second copy of a large scene waits in host memory.
 const UPLOAD_BYTES: usize = 32 << 20;

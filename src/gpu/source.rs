@@ -1,8 +1,9 @@
 //! Assembles the shader for one scene: generated declarations and table accessors, then the files in `shaders/`.
 
 use super::pages::Layout;
+use crate::film::passes;
+use crate::mirror::{Field, Table, WORD};
 use crate::pack::Packed;
-use crate::pack::mirror::{Field, Table, WORD};
 use crate::pack::records::{CONSTANTS, STRUCTS};
 
 macro_rules! shaders {
@@ -31,6 +32,8 @@ const TRACER: &str = shaders!(
     "emitters",
     "lights",
     "catcher",
+    "passes",
+    "glimpse",
     "path",
     "whitted",
     "accumulator",
@@ -66,12 +69,16 @@ pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool, is_hard
 }
 
 pub(super) fn resolver() -> String {
-    declarations().join("\n") + "\n" + shaders!("accumulator", "resolve")
+    declarations().join("\n") + "\n" + shaders!("passes", "accumulator", "resolve")
+}
+
+pub(super) fn settler() -> String {
+    declarations().join("\n") + "\n" + shaders!("passes", "accumulator", "adaptive")
 }
 
 fn declarations() -> Vec<String> {
     let constants = CONSTANTS.iter().map(|(name, value)| format!("const {name} = {value}u;"));
-    let structs = STRUCTS.iter().map(|(name, fields)| {
+    let structs = STRUCTS.iter().chain(passes::STRUCTS).map(|(name, fields)| {
         let members: Vec<_> = fields.iter().map(|field| format!("{}: {}", field.name, field.type_name)).collect();
         format!("struct {name} {{ {} }}", members.join(", "))
     });
@@ -117,7 +124,7 @@ mod tests {
     #[test]
     fn structs_are_laid_out_alike_in_rust_and_wgsl() {
         let module = naga::front::wgsl::parse_str(&declarations().join("\n")).unwrap();
-        for (name, fields) in STRUCTS {
+        for (name, fields) in STRUCTS.iter().chain(passes::STRUCTS) {
             let (_, declared) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
             let naga::TypeInner::Struct { members, span } = &declared.inner else { panic!("{name} is no struct") };
             let offsets: Vec<_> = members.iter().map(|member| member.offset as usize).collect();

@@ -66,7 +66,7 @@ impl Structures {
         };
         let sources: Vec<u32> = placements.iter().flat_map(source).chain(slots).chain([0]).collect();
         let bind_group = gpu.guarded(|| {
-            let sources = filled(gpu, bytemuck::cast_slice(&sources), BufferUsages::STORAGE);
+            let sources = gpu.filled("structures", bytemuck::cast_slice(&sources), BufferUsages::STORAGE);
             let top = top_level(gpu, scene, &placements);
             let entries = [(0, top.as_binding()), (1, sources.as_entire_binding())]
                 .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
@@ -82,12 +82,6 @@ fn within_limit(what: &str, count: usize, limit: u64) -> Result<()> {
         return Err(Error::Gpu(format!("hardware traversal on this adapter takes {limit} {what}, not {count}")));
     }
     Ok(())
-}
-
-fn filled(gpu: &Gpu, bytes: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-    let buffer = gpu.buffer("structures", bytes.len() as u64, usage | BufferUsages::COPY_DST);
-    gpu.queue.write_buffer(&buffer, 0, bytes);
-    buffer
 }
 
 /// Builds a structure over the triangles in `range`, and one over the other shapes' boxes. Their slots join `slots`.
@@ -123,7 +117,7 @@ fn of_triangles(gpu: &Gpu, triangles: &[[Vec3; 3]]) -> wgpu::Blas {
     };
     let geometry = wgpu::BlasTriangleGeometry {
         size: &size,
-        vertex_buffer: &filled(gpu, bytemuck::cast_slice(triangles), BufferUsages::BLAS_INPUT),
+        vertex_buffer: &gpu.filled("structures", bytemuck::cast_slice(triangles), BufferUsages::BLAS_INPUT),
         first_vertex: 0,
         vertex_stride: size_of::<Vec3>() as u64,
         index_buffer: None,
@@ -141,7 +135,7 @@ fn of_boxes(gpu: &Gpu, boxes: &[[Vec3; 2]]) -> wgpu::Blas {
     let geometry = wgpu::BlasAabbGeometry {
         size: &size,
         stride: size_of::<[Vec3; 2]>() as u64,
-        aabb_buffer: &filled(gpu, bytemuck::cast_slice(boxes), BufferUsages::BLAS_INPUT),
+        aabb_buffer: &gpu.filled("structures", bytemuck::cast_slice(boxes), BufferUsages::BLAS_INPUT),
         primitive_offset: 0,
     };
     let sizes = wgpu::BlasGeometrySizeDescriptors::AABBs { descriptors: vec![size.clone()] };

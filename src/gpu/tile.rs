@@ -1,61 +1,77 @@
 //! The running sums of a rectangle of pixels, which stay on the device until they are read.
 
+use bytemuck::Pod;
 use rayon::prelude::*;
 use wgpu::{BufferBindingType, BufferUsages};
 
-use super::Gpu;
+use super::{Gpu, source};
 use crate::Result;
-use crate::film::{Film, Region};
-use crate::pack::records::{Accumulator, Batch};
+use crate::film::{Film, Guide, Region};
+use crate::pack::records::{Accumulator, Batch, CELL_SIDE, Criterion, PassSums};
 
 pub(super) const WORKGROUP_SIDE: u32 = 8;
 const MEAN_BYTES: u64 = 16;
-const COUNT_BYTES: u64 = 4;
+pub(super) const COUNT_BYTES: u64 = 4;
+const GUIDE_BYTES: u64 = size_of::<Guide>() as u64;
 
 pub(super) struct Tile {
     pub capacity: usize,
+    pub has_passes: bool,
     pub batch: wgpu::Buffer,
     pub sums: wgpu::Buffer,
-    /// One number that a shader counts in.
+    /// Without passes, this and `guides` hold one pixel, for there to be something to bind.
+    pub pass_sums: wgpu::Buffer,
+    /// Two numbers that a shader counts in.
     pub counter: wgpu::Buffer,
     pub bind_group: wgpu::BindGroup,
-    means: wgpu::Buffer,
-    counts: wgpu::Buffer,
-    staging: wgpu::Buffer,
+    pub means: wgpu::Buffer,
+    pub counts: wgpu::Buffer,
+    pub guides: wgpu::Buffer,
+    staging: [wgpu::Buffer; 2],
 }
 
 impl Tile {
     /// The layout of bind group 1.
     pub fn bindings(gpu: &Gpu) -> wgpu::BindGroupLayout {
         let writable = BufferBindingType::Storage { read_only: false };
-        gpu.layout(&[BufferBindingType::Uniform, writable, writable])
+        gpu.layout(&[BufferBindingType::Uniform, writable, writable, writable])
     }
 
-    pub fn most_pixels(gpu: &Gpu) -> usize {
-        gpu.binding_bytes() as usize / size_of::<Accumulator>()
+    pub fn most_pixels(gpu: &Gpu, has_passes: bool) -> usize {
+        gpu.binding_bytes() as usize / if has_passes { size_of::<PassSums>() } else { size_of::<Accumulator>() }
     }
 
     pub fn new(gpu: &Gpu, capacity: usize) -> Result<Self> {
+        Self::with_passes(gpu, capacity, false)
+    }
+
+    pub fn with_passes(gpu: &Gpu, capacity: usize, has_passes: bool) -> Result<Self> {
         let storage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let pixels = capacity as u64;
+        let pass_pixels = if has_passes { pixels } else { 1 };
         gpu.guarded(|| {
             let batch = gpu.buffer("batch", size_of::<Batch>() as u64, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
             let sums = gpu.buffer("sums", pixels * size_of::<Accumulator>() as u64, storage);
-            let counter = gpu.buffer("counter", COUNT_BYTES, storage);
+            let pass_sums = gpu.buffer("pass sums", pass_pixels * size_of::<PassSums>() as u64, storage);
+            let counter = gpu.buffer("counter", 2 * COUNT_BYTES, storage);
             Self {
                 capacity,
-                bind_group: gpu.bind(&Self::bindings(gpu), [&batch, &sums, &counter]),
+                has_passes,
+                bind_group: gpu.bind(&Self::bindings(gpu), [&batch, &sums, &counter, &pass_sums]),
                 means: gpu.buffer("means", pixels * MEAN_BYTES, storage),
                 counts: gpu.buffer("counts", pixels * COUNT_BYTES, storage),
-                staging: gpu.staging(pixels * (MEAN_BYTES + COUNT_BYTES) + COUNT_BYTES),
+                guides: gpu.buffer("guides", pass_pixels * GUIDE_BYTES, storage),
+                staging: [pixels * (MEAN_BYTES + COUNT_BYTES) + COUNT_BYTES, pass_pixels * GUIDE_BYTES]
+                    .map(|bytes| gpu.staging(bytes)),
                 batch,
                 sums,
+                pass_sums,
                 counter,
             }
         })
     }
 
-    /// The commands that turn the sums into `means`.
+    /// The commands that turn the sums into `means`, counts and guides.
     pub fn resolve(
         &self,
         gpu: &Gpu,
@@ -65,7 +81,7 @@ impl Tile {
     ) -> wgpu::CommandEncoder {
         let batch = Batch { width: region.width, end_row: region.height, ..Batch::default() };
         gpu.queue.write_buffer(&self.batch, 0, bytemuck::bytes_of(&batch));
-        let buffers = [&self.batch, &self.sums, &self.counter, means, &self.counts];
+        let buffers = [&self.batch, &self.sums, &self.counter, means, &self.counts, &self.pass_sums, &self.guides];
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         encoder.clear_buffer(&self.counter, 0, None);
         let bind_group = gpu.bind(&resolver.get_bind_group_layout(0), buffers);
@@ -75,29 +91,58 @@ impl Tile {
 
     pub fn read(&self, gpu: &Gpu, resolver: &wgpu::ComputePipeline, region: Region) -> Result<Film> {
         let pixels = region.area() as u64;
+        let parts =
+            [(&self.means, pixels * MEAN_BYTES), (&self.counts, pixels * COUNT_BYTES), (&self.counter, COUNT_BYTES)];
         let download = gpu.guarded(|| {
-            let encoder = self.resolve(gpu, resolver, region, &self.means);
-            let parts = [
-                (&self.means, pixels * MEAN_BYTES),
-                (&self.counts, pixels * COUNT_BYTES),
-                (&self.counter, COUNT_BYTES),
-            ];
-            gpu.download(encoder, &parts, self.staging.clone())
+            gpu.download(self.resolve(gpu, resolver, region, &self.means), &parts, self.staging[0].clone())
         })?;
-        let read = |bytes: &[u8]| {
+        let (mut film, _) = download.finish(gpu, |bytes| {
             let (means, rest) = bytes.split_at((pixels * MEAN_BYTES) as usize);
             let (counts, non_finite) = rest.split_at((pixels * COUNT_BYTES) as usize);
             Film {
                 width: region.width,
                 height: region.height,
-                pixels: means.par_chunks_exact(MEAN_BYTES as usize).map(bytemuck::pod_read_unaligned).collect(),
-                counts: counts.par_chunks_exact(COUNT_BYTES as usize).map(bytemuck::pod_read_unaligned).collect(),
+                pixels: collect(means),
+                counts: collect(counts),
                 non_finite_samples: bytemuck::pod_read_unaligned::<u32>(non_finite).into(),
                 ..Film::new(0, 0)
             }
-        };
-        Ok(download.finish(gpu, read)?.0)
+        })?;
+        if self.has_passes {
+            let download = gpu.guarded(|| {
+                let encoder = gpu.device.create_command_encoder(&Default::default());
+                gpu.download(encoder, &[(&self.guides, pixels * GUIDE_BYTES)], self.staging[1].clone())
+            })?;
+            film.guides = download.finish(gpu, collect)?.0;
+        }
+        Ok(film)
     }
+
+    /// Stops the cells that meet `criterion`, and returns how many are still open.
+    pub fn settle(&self, gpu: &Gpu, criterion: &Criterion) -> Result<u32> {
+        let pipeline = gpu.pipeline(&source::settler(), "settle", &[])?;
+        let encoder = gpu.guarded(|| {
+            let uniform = gpu.filled("criterion", bytemuck::bytes_of(criterion), BufferUsages::UNIFORM);
+            let buffers = [&self.batch, &self.sums, &self.counter, &self.pass_sums, &uniform];
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            encoder.clear_buffer(&self.counter, 0, None);
+            let [across, down] = criterion.size.to_array().map(|side| side.div_ceil(CELL_SIDE));
+            dispatch(&mut encoder, &pipeline, &[&gpu.bind(&pipeline.get_bind_group_layout(0), buffers)], across, down);
+            encoder
+        })?;
+        self.first_counter(gpu, encoder)
+    }
+
+    /// What the first counter holds after the work of `encoder`.
+    pub fn first_counter(&self, gpu: &Gpu, encoder: wgpu::CommandEncoder) -> Result<u32> {
+        let download =
+            gpu.guarded(|| gpu.download(encoder, &[(&self.counter, COUNT_BYTES)], gpu.staging(COUNT_BYTES)))?;
+        Ok(download.finish(gpu, bytemuck::pod_read_unaligned)?.0)
+    }
+}
+
+pub(super) fn collect<T: Pod + Send>(bytes: &[u8]) -> Vec<T> {
+    bytes.par_chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
 }
 
 /// Runs `pipeline` with a thread for each pixel of a rectangle.

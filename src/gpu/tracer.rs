@@ -8,12 +8,12 @@ use glam::UVec2;
 
 use super::adapter::Download;
 use super::staged::{Shader, Staged};
-use super::tile::Tile;
+use super::tile::{COUNT_BYTES, Tile};
 use super::traversal::hardware_agrees;
 use super::{Gpu, Traversal, source};
 use crate::film::{Film, Region};
 use crate::pack::Packed;
-use crate::pack::records::{BLOCK_SAMPLES, Batch};
+use crate::pack::records::{Accumulator, BLOCK_SAMPLES, Batch, Criterion, PassSums};
 use crate::{Error, Result};
 
 /// Software drivers may cut a thread short, so they start with little work for each.
@@ -26,6 +26,7 @@ pub(crate) struct GpuTracer {
     resolver: wgpu::ComputePipeline,
     staged: Staged,
     tile: Tile,
+    has_passes: bool,
     region: Region,
     first_sample: u32,
     /// The most samples that one thread takes in one dispatch.
@@ -73,6 +74,7 @@ impl GpuTracer {
             resolver,
             staged: staged?,
             tile: Tile::new(gpu, 1)?,
+            has_passes: scene.features.passes,
             region: Region::default(),
             first_sample: 0,
             thread_samples: if gpu.is_software { SOFTWARE_THREAD_SAMPLES } else { BLOCK_SAMPLES },
@@ -98,7 +100,7 @@ impl GpuTracer {
             self.compile_time = started.elapsed();
         }
         self.staged = Staged::new(&self.gpu, scene, &shader, Some(&self.staged))?;
-        self.shader = shader;
+        (self.shader, self.has_passes) = (shader, scene.features.passes);
         Ok(())
     }
 
@@ -107,21 +109,34 @@ impl GpuTracer {
     }
 
     pub fn most_tile_pixels(&self) -> usize {
-        Tile::most_pixels(&self.gpu)
+        Tile::most_pixels(&self.gpu, self.has_passes)
     }
 
     /// Starts on an empty tile.
     pub fn begin(&mut self, region: Region, first_sample: u32) -> Result<()> {
-        if self.tile.capacity < region.area() {
-            self.tile = Tile::new(&self.gpu, region.area())?;
+        if self.tile.capacity < region.area() || self.tile.has_passes != self.has_passes {
+            self.tile = Tile::with_passes(&self.gpu, region.area(), self.has_passes)?;
         }
         (self.region, self.first_sample) = (region, first_sample);
         self.in_flight.clear();
         self.gpu.guarded(|| {
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
             encoder.clear_buffer(&self.tile.sums, 0, None);
+            encoder.clear_buffer(&self.tile.pass_sums, 0, None);
             self.gpu.submit([encoder.finish()]);
         })
+    }
+
+    /// Fills the tile with sums from before.
+    pub fn restore(&self, sums: &[Accumulator], passes: &[PassSums]) -> Result<()> {
+        self.gpu.guarded(|| {
+            self.gpu.queue.write_buffer(&self.tile.sums, 0, bytemuck::cast_slice(sums));
+            self.gpu.queue.write_buffer(&self.tile.pass_sums, 0, bytemuck::cast_slice(passes));
+        })
+    }
+
+    pub fn settle(&self, criterion: &Criterion) -> Result<u32> {
+        self.tile.settle(&self.gpu, criterion)
     }
 
     /// Starts taking the pixels in `rows` from `counts.start` samples to `counts.end`, within one block.
@@ -140,8 +155,9 @@ impl GpuTracer {
         let download = gpu.guarded(|| {
             gpu.queue.write_buffer(&tile.batch, 0, bytemuck::bytes_of(&batch));
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            encoder.clear_buffer(&tile.counter, 0, None);
             for _ in 0..(counts.end - counts.start).div_ceil(self.thread_samples).max(1) {
-                encoder.clear_buffer(&tile.counter, 0, None);
+                encoder.clear_buffer(&tile.counter, 0, Some(COUNT_BYTES));
                 self.staged.dispatch(&mut encoder, &self.pipeline, tile, [region.width, rows.end - rows.start]);
             }
             let staging = self.spare_staging.pop().unwrap_or_else(|| gpu.staging(tile.counter.size()));
@@ -151,14 +167,14 @@ impl GpuTracer {
         Ok(())
     }
 
-    /// Waits for the oldest submission. If the driver left pixels unfinished, it is made again in smaller steps,
-    /// which is safe because each pixel goes on from its own count.
-    pub fn wait(&mut self) -> Result<()> {
+    /// Waits for the oldest submission, and returns the paths that it took. If the driver left pixels unfinished,
+    /// it is made again in smaller steps, which is safe because each pixel goes on from its own count.
+    pub fn wait(&mut self) -> Result<u64> {
         while let Some((work, download)) = self.in_flight.pop_front() {
-            let (finished, staging) = download.finish(&self.gpu, bytemuck::pod_read_unaligned::<u32>)?;
+            let ([finished, paths], staging) = download.finish(&self.gpu, bytemuck::pod_read_unaligned::<[u32; 2]>)?;
             self.spare_staging.push(staging);
             if finished == self.region.width * (work.rows.end - work.rows.start) {
-                break;
+                return Ok(paths.into());
             }
             if self.thread_samples == 1 {
                 return Err(Error::Gpu(
@@ -173,7 +189,7 @@ impl GpuTracer {
                 self.submit(work.rows, work.counts)?;
             }
         }
-        Ok(())
+        Ok(0)
     }
 
     pub fn read(&self) -> Result<Film> {

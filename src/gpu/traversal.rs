@@ -34,13 +34,13 @@ impl Traversal {
 /// Whether the hardware finds what our own traversal finds, for a few thousand rays through the scene.
 pub(super) fn hardware_agrees(gpu: &Gpu, shader: &Shader, staged: &Staged) -> Result<bool> {
     let (pipeline, tile) = (shader.compile(gpu, "check_hardware")?, Tile::new(gpu, 1)?);
-    let download = gpu.guarded(|| {
+    let encoder = gpu.guarded(|| {
         let batch = Batch { width: CHECK_SIDE, count: CHECK_TURNS, ..Batch::default() };
         gpu.queue.write_buffer(&tile.batch, 0, bytemuck::bytes_of(&batch));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         staged.dispatch(&mut encoder, &pipeline, &tile, [CHECK_SIDE; 2]);
-        gpu.download(encoder, &[(&tile.counter, tile.counter.size())], gpu.staging(tile.counter.size()))
+        encoder
     })?;
-    let (agreeing, _) = download.finish(gpu, bytemuck::pod_read_unaligned::<u32>)?;
+    let agreeing = tile.first_counter(gpu, encoder)?;
     Ok(f64::from(agreeing) >= LEAST_AGREEMENT * f64::from(CHECK_SIDE * CHECK_SIDE * CHECK_TURNS))
 }

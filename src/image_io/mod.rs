@@ -1,7 +1,9 @@
 //! Reads images of linear radiance, and writes films atomically.
 
 mod files;
+mod layers;
 pub(crate) mod openexr;
+pub(crate) mod part;
 mod texture;
 
 use std::io::{self, BufRead, BufReader};
@@ -14,7 +16,6 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageResult, Rgb};
 
 pub(crate) use files::{Output, check_writable, extension, open_input, write_atomically};
-use openexr::Channel;
 
 use crate::{Environment, Error, Film, Result};
 
@@ -91,7 +92,7 @@ impl Film {
     /// Writes a PNG, JPEG, EXR or HDR file, by the extension. The file appears whole or not at all.
     ///
     /// PNG and JPEG are exposed, tone mapped and sRGB; EXR and HDR hold linear radiance. PNG and EXR get an
-    /// alpha channel if any pixel is not opaque: straight in PNG, premultiplied in EXR.
+    /// alpha channel if any pixel is not opaque: straight in PNG, premultiplied in EXR. EXR also holds the passes.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let format = Format::of_output(path)?;
@@ -100,7 +101,7 @@ impl Film {
             Format::Jpeg => {
                 self.write_opaque(JpegEncoder::new_with_quality(output, JPEG_QUALITY)).map_err(io::Error::other)
             }
-            Format::Exr => openexr::write(output, [self.width, self.height], self.exr_channels(), &[]),
+            Format::Exr => part::write_exr(self, output),
             Format::Hdr => self.write_hdr(output).map_err(io::Error::other),
         })
     }
@@ -117,11 +118,6 @@ impl Film {
         let alphas = alphas.into_iter().chain(std::iter::repeat(1.0));
         let pixels = colors.into_iter().zip(alphas).map(|(color, alpha)| color.extend(alpha)).collect();
         Ok(Self { pixels, ..Self::new(width, height) })
-    }
-
-    pub(crate) fn exr_channels(&self) -> Vec<Channel<'_>> {
-        let names = ["R", "G", "B", "A"].into_iter().take(if self.is_opaque() { 3 } else { 4 });
-        names.enumerate().map(|(axis, name)| Channel::new(name, move |pixel| self.pixels[pixel][axis])).collect()
     }
 
     fn is_opaque(&self) -> bool {

@@ -28,6 +28,9 @@ macro_rules! features {
 
 features! {
     whitted,
+    /// What guides a denoiser or adaptive sampling is gathered beside the picture.
+    passes,
+    clamp,
     triangles,
     quads,
     disks,
@@ -117,6 +120,8 @@ impl Features {
         let whitted = scene.settings.integrator == Integrator::Whitted;
         Self {
             whitted,
+            passes: scene.settings.has_passes(),
+            clamp: scene.settings.clamp.is_some(),
             triangles: has(TRIANGLE),
             quads: has(QUAD),
             disks: has(DISK),

@@ -11,7 +11,6 @@ mod inside;
 mod light_tree;
 mod lights;
 mod materials;
-pub(crate) mod mirror;
 mod patches;
 pub(crate) mod records;
 mod shapes;
@@ -110,6 +109,16 @@ impl Packed {
         })
     }
 
+    /// The most radiance that a bounced ray can find.
+    pub fn brightest(&self) -> f32 {
+        let suns = self.lights.suns.iter().filter(|sun| sun.versine > 0.0);
+        let image = self.sky.texels.iter().map(|texel| texel.truncate()).reduce(Vec3::max).unwrap_or(Vec3::ONE);
+        (self.materials.records.iter().map(|material| material.emission))
+            .chain(suns.map(|sun| sun.irradiance / (2.0 * PI * sun.versine)))
+            .fold(image * self.frame.sky_bottom.max(self.frame.sky_top), Vec3::max)
+            .max_element()
+    }
+
     /// The same view with this many pixels along its longer side, and the first seed.
     pub fn thumbnail(&self, longest_side: u32) -> Self {
         let size = (self.frame.size * longest_side / self.frame.size.max_element()).max(UVec2::ONE);
@@ -162,5 +171,8 @@ fn frame(scene: &Scene, geometry: &Geometry, materials: &Materials, lights: &Lig
         lamp_count: lights.lamps.len() as u32,
         point_emitter_count: lights.point_emitters.len() as u32,
         orthographic: u32::from(camera.orthographic_height.is_some()),
+        clamp: settings.clamp.unwrap_or(0.0),
+        unit: (1.0 / space.scale) as f32,
+        unused: UVec2::ZERO,
     }
 }

@@ -3,10 +3,10 @@
 use glam::{UVec4, Vec4};
 
 use super::Packed;
-use super::mirror::Table;
 use super::records::{
     Emitter, Lamp, LightNode, Material, Medium, Node, Object, PointEmitter, Primitive, Sun, Texture, Transform,
 };
+use crate::mirror::Table;
 
 macro_rules! tables {
     ($($name:ident: $type:ty = $($field:ident).+,)*) => {

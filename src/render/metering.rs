@@ -17,7 +17,7 @@ pub(crate) fn metered_stops(scene: &Packed) -> f32 {
     }
     let small = scene.thumbnail(LONGEST_SIDE);
     let size = small.frame.size;
-    let mut tile = CpuTile::new(Region { left: 0, top: 0, width: size.x, height: size.y }, 0);
+    let mut tile = CpuTile::new(&small, Region::whole(size.x, size.y), 0);
     tile.advance(&small, 0..size.y, SAMPLES);
 
     let mut lit: Vec<f32> = tile.read().pixels.iter().map(|pixel| pixel.truncate().max_element()).collect();

@@ -1,26 +1,35 @@
-//! Renders a scene to a film on either tracer, with progress, a time limit and a way to stop.
+//! Renders a scene to a film on either tracer: with progress and a way to stop, in parts, and from checkpoints.
 
 pub(crate) mod device;
+mod manifest;
+mod merge;
 pub(crate) mod metering;
+mod options;
+mod run;
 pub(crate) mod schedule;
 pub(crate) mod tracer;
 
-use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 pub use device::{Device, DeviceInfo, DeviceKind};
-use schedule::{Pace, Schedule};
+pub use merge::merge;
+pub use options::{Progress, RenderOptions};
+use run::Run;
+use schedule::Pace;
 use tracer::Tracer;
 
 use crate::Result;
 use crate::film::{Film, Region};
 use crate::gpu::Traversal;
 use crate::pack::Packed;
+use crate::pack::records::CELL_SIDE;
 use crate::scene::Scene;
 
 /// Long enough to keep a GPU busy, and far below the two seconds after which Windows resets one.
 const BATCH_TIME: Duration = Duration::from_millis(60);
+/// A 4K picture is one tile, whose sums take 512 MiB.
+const MOST_TILE_PIXELS: usize = 1 << 23;
 
 /// Renders `scene` with its own settings.
 ///
@@ -36,22 +45,16 @@ pub fn render(scene: &Scene, device: &Device) -> Result<Film> {
     Renderer::new(scene, device)?.render()
 }
 
-/// How far a render has come, counted in samples of all pixels together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// Paths traced so far.
-    pub paths_done: u64,
-    /// Paths in the whole render, if it is not stopped.
-    pub paths_total: u64,
-}
-
 /// A scene made ready on a device, to be rendered once or many times.
 pub struct Renderer {
+    device: Device,
     tracer: Tracer,
     pace: Pace,
+    /// These two shrink each time that the GPU fails.
+    batch_time: Duration,
+    tile_pixels: usize,
     pack_time: Duration,
-    time_limit: Option<Duration>,
+    unfinished: Option<Film>,
 }
 
 impl Renderer {
@@ -63,11 +66,18 @@ impl Renderer {
     }
 
     fn of_packed(packed: Packed, device: &Device) -> Result<Self> {
-        let pace = Pace::new(device.info().kind == DeviceKind::Gpu);
-        let mut renderer =
-            Self { tracer: Tracer::new(packed, device)?, pace, pack_time: Duration::ZERO, time_limit: None };
-        // Allocating now reports a lack of memory before any time is spent.
-        renderer.tracer.begin(renderer.tiles()[0], 0)?;
+        let whole = Region::whole(packed.frame.size.x, packed.frame.size.y);
+        let mut renderer = Self {
+            device: device.clone(),
+            tracer: Tracer::new(packed, device)?,
+            pace: Pace::new(device.info().kind == DeviceKind::Gpu),
+            batch_time: BATCH_TIME,
+            tile_pixels: MOST_TILE_PIXELS,
+            pack_time: Duration::ZERO,
+            unfinished: None,
+        };
+        // A head start only: if memory is short, the render finds that again and takes smaller tiles.
+        let _ = renderer.tracer.begin(renderer.tiles(whole)[0], 0);
         Ok(renderer)
     }
 
@@ -106,81 +116,58 @@ impl Renderer {
         &self.tracer.scene
     }
 
-    /// Stops each render's sampling after about this long. Every pixel still gets at least one sample.
-    pub fn set_time_limit(&mut self, limit: Duration) {
-        self.time_limit = Some(limit);
+    /// The device in use. After a lost GPU it is no longer the one that was given, but the same adapter reopened.
+    pub fn device(&self) -> &Device {
+        &self.device
     }
 
     /// Renders the picture.
     pub fn render(&mut self) -> Result<Film> {
-        self.render_with(|_| ControlFlow::Continue(()))
+        self.render_with(&RenderOptions::default(), |_| ControlFlow::Continue(()))
     }
 
-    /// Renders the picture, calling `report` many times a second. If that breaks, the film comes back as it stands.
-    pub fn render_with(&mut self, mut report: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Film> {
-        let started = Instant::now();
-        let settings = self.tracer.scene.scene.settings.clone();
-        let paths_total = u64::from(settings.width) * u64::from(settings.height) * u64::from(settings.samples);
-        let mut progress = Progress { paths_done: 0, paths_total };
-        let tiles = self.tiles();
-        let mut film = Film::new(settings.width, settings.height);
-        for (number, &tile) in (1..).zip(&tiles) {
-            let deadline = self
-                .time_limit
-                .and_then(|limit| started.checked_add((limit / tiles.len() as u32).saturating_mul(number)));
-            self.tracer.begin(tile, 0)?;
-            let flow = self.sweep(Schedule::new(tile, 0, settings.samples), deadline, |paths| {
-                progress.paths_done += paths;
-                report(progress)
-            })?;
-            match tiles.len() {
-                1 => film = self.tracer.read()?,
-                _ => film.paste(&self.tracer.read()?, tile),
-            }
-            if flow.is_break() {
-                break;
-            }
-        }
-        Ok(Film {
-            exposure: settings.exposure + metering::metered_stops(&self.tracer.scene),
-            tonemap: settings.tonemap,
-            ..film
-        })
-    }
-
-    fn tiles(&self) -> Vec<Region> {
-        let size = self.tracer.scene.frame.size;
-        schedule::tiles(Region { left: 0, top: 0, width: size.x, height: size.y }, self.tracer.most_tile_pixels())
-    }
-
-    /// Runs a schedule to its end, unless `on_batch`, which is told each batch's paths, breaks.
-    fn sweep(
+    /// Renders as `options` say, calling `report` many times a second. If that breaks, the film comes back as it stands.
+    ///
+    /// A GPU that is lost or out of memory is reopened and given less at a time, at the cost of a few seconds' samples.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use raylume::{Device, Region, RenderOptions, Renderer, SceneBuilder};
+    ///
+    /// let mut options = RenderOptions::default();
+    /// options.region = Some(Region { left: 100, top: 50, width: 8, height: 4 });
+    /// let mut renderer = Renderer::new(&SceneBuilder::new().build()?, &Device::cpu())?;
+    /// let crop = renderer.render_with(&options, |_| ControlFlow::Continue(()))?;
+    /// assert_eq!((crop.width(), crop.height()), (8, 4));
+    /// # Ok::<(), raylume::Error>(())
+    /// ```
+    pub fn render_with(
         &mut self,
-        mut schedule: Schedule,
-        deadline: Option<Instant>,
-        mut on_batch: impl FnMut(u64) -> ControlFlow<()>,
-    ) -> Result<ControlFlow<()>> {
-        let mut flow = ControlFlow::Continue(());
-        let mut in_flight = VecDeque::new();
-        let mut last_finished = Instant::now();
-        loop {
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                schedule.wind_up();
-            }
-            while flow.is_continue()
-                && in_flight.len() < self.tracer.queue_length()
-                && let Some(batch) = schedule.next(self.pace.budget)
-            {
-                self.tracer.submit(&batch)?;
-                in_flight.push_back(batch.paths);
-            }
-            let Some(paths) = in_flight.pop_front() else { return Ok(flow) };
-            self.tracer.wait()?;
-            self.pace.observe(paths, last_finished.elapsed(), BATCH_TIME);
-            last_finished = Instant::now();
-            if flow.is_continue() {
-                flow = on_batch(paths);
-            }
-        }
+        options: &RenderOptions,
+        mut report: impl FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Film> {
+        self.unfinished = None;
+        Run::new(self, options, &mut report)?.finish()
+    }
+
+    /// After a failed render, the samples that no checkpoint holds. Saved as EXR, they are a checkpoint.
+    pub fn take_unfinished(&mut self) -> Option<Film> {
+        self.unfinished.take()
+    }
+
+    fn tiles(&self, region: Region) -> Vec<Region> {
+        region.tiles(self.tile_pixels.min(self.tracer.most_tile_pixels()), CELL_SIDE)
+    }
+
+    /// Starts afresh on the same adapter, with less at a time.
+    fn recover(&mut self, failed_tile: Region) -> Result<()> {
+        self.batch_time /= 2;
+        self.tile_pixels = (failed_tile.area() / 2).max(1 << 16);
+        self.pace = Pace::new(false);
+        let mut device = self.device.clone();
+        device.gpu = device.gpu.map(|gpu| gpu.revived()).transpose()?;
+        self.tracer = Tracer::new(self.tracer.scene.clone(), &device)?;
+        self.device = device;
+        Ok(())
     }
 }

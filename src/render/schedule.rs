@@ -59,6 +59,11 @@ impl Schedule {
         Self { region, first_sample, samples, pass: 0..0, next_row: region.height }
     }
 
+    /// Leaves out the samples that every pixel has already.
+    pub fn after(self, done: u32) -> Self {
+        Self { pass: done..done, ..self }
+    }
+
     /// Lets the pass under way be the last. There is always a first.
     pub fn wind_up(&mut self) {
         self.samples = self.pass.end.max(1);
@@ -90,24 +95,6 @@ impl Schedule {
     }
 }
 
-/// Cuts `region` into tiles of at most `most_pixels`: bands of whole rows, unless a single row is too long.
-pub(crate) fn tiles(region: Region, most_pixels: usize) -> Vec<Region> {
-    let width = (region.width as usize).min(most_pixels);
-    let bands = (region.height as usize).div_ceil(most_pixels / width);
-    let height = (region.height as usize).div_ceil(bands);
-    let (right, bottom) = (region.left + region.width, region.top + region.height);
-    let band = |top: u32| {
-        let height = (height as u32).min(bottom - top);
-        (region.left..right).step_by(width).map(move |left| Region {
-            left,
-            top,
-            width: (width as u32).min(right - left),
-            height,
-        })
-    };
-    (region.top..bottom).step_by(height).flat_map(band).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -130,15 +117,6 @@ mod tests {
                 pace.observe(batch.paths, took, aim);
             }
             assert_eq!(counts, [70; 1080]);
-        }
-    }
-
-    #[test]
-    fn tiles_fit_and_cover_the_picture() {
-        for most_pixels in [700, 1920, 500_000, 1 << 25] {
-            let tiles = tiles(FULL_HD, most_pixels);
-            assert!(tiles.iter().all(|tile| tile.area() <= most_pixels));
-            assert_eq!(tiles.iter().map(Region::area).sum::<usize>(), FULL_HD.area());
         }
     }
 }

@@ -5,14 +5,17 @@ use std::time::Duration;
 use super::Device;
 use super::schedule::Batch;
 use crate::Result;
-use crate::cpu::{self, CpuTile};
+use crate::cpu::CpuTile;
 use crate::film::{Film, Region};
 use crate::gpu::{GpuTracer, Traversal};
 use crate::pack::Packed;
+use crate::pack::records::{Accumulator, Criterion, PassSums};
 
 pub(crate) struct Tracer {
     pub scene: Packed,
     twin: Twin,
+    /// Of the CPU tracer's last batch, which is done as soon as it is submitted.
+    paths: u64,
 }
 
 enum Twin {
@@ -26,7 +29,7 @@ impl Tracer {
             Some(gpu) => Twin::Gpu(Box::new(GpuTracer::new(gpu, &scene)?)),
             None => Twin::Cpu(CpuTile::default()),
         };
-        Ok(Self { scene, twin })
+        Ok(Self { scene, twin, paths: 0 })
     }
 
     pub fn update(&mut self, scene: Packed) -> Result<()> {
@@ -53,7 +56,7 @@ impl Tracer {
 
     pub fn most_tile_pixels(&self) -> usize {
         match &self.twin {
-            Twin::Cpu(_) => cpu::MOST_TILE_PIXELS,
+            Twin::Cpu(_) => usize::MAX,
             Twin::Gpu(gpu) => gpu.most_tile_pixels(),
         }
     }
@@ -68,7 +71,7 @@ impl Tracer {
 
     pub fn begin(&mut self, region: Region, first_sample: u32) -> Result<()> {
         match &mut self.twin {
-            Twin::Cpu(tile) => *tile = CpuTile::new(region, first_sample),
+            Twin::Cpu(tile) => *tile = CpuTile::new(&self.scene, region, first_sample),
             Twin::Gpu(gpu) => gpu.begin(region, first_sample)?,
         }
         Ok(())
@@ -76,17 +79,47 @@ impl Tracer {
 
     pub fn submit(&mut self, batch: &Batch) -> Result<()> {
         match &mut self.twin {
-            Twin::Cpu(tile) => tile.advance(&self.scene, batch.rows.clone(), batch.counts.end),
+            Twin::Cpu(tile) => self.paths = tile.advance(&self.scene, batch.rows.clone(), batch.counts.end),
             Twin::Gpu(gpu) => gpu.submit(batch.rows.clone(), batch.counts.clone())?,
         }
         Ok(())
     }
 
-    /// Waits for the oldest batch.
-    pub fn wait(&mut self) -> Result<()> {
+    /// Waits for the oldest batch, and returns the paths that it took: none for a pixel that was settled or ahead.
+    pub fn wait(&mut self) -> Result<u64> {
         match &mut self.twin {
-            Twin::Cpu(_) => Ok(()),
+            Twin::Cpu(_) => Ok(self.paths),
             Twin::Gpu(gpu) => gpu.wait(),
+        }
+    }
+
+    /// Makes the tile that was just begun go on from `film`.
+    pub fn restore(&mut self, film: &Film) -> Result<()> {
+        let pixels = || film.pixels.iter().zip(&film.counts);
+        let sums =
+            pixels().map(|(&mean, &count)| Accumulator { high: mean * count as f32, count, ..Default::default() });
+        let passes = pixels().zip(&film.guides).map(|((&mean, &count), guide)| PassSums {
+            albedo_total: guide.albedo.extend(guide.mean_square(mean, count)) * count as f32,
+            normal_total: guide.normal.extend(guide.glow) * count as f32,
+            depth: guide.depth,
+            object: guide.object,
+            closeness: guide.closeness,
+            focusing: guide.focusing,
+            ..Default::default()
+        });
+        let (sums, passes): (Vec<_>, Vec<_>) = (sums.collect(), passes.collect());
+        match &mut self.twin {
+            Twin::Cpu(tile) => (tile.sums, tile.passes) = (sums, passes),
+            Twin::Gpu(gpu) => gpu.restore(&sums, &passes)?,
+        }
+        Ok(())
+    }
+
+    /// Stops the cells that meet `criterion`, and returns how many are still open.
+    pub fn settle(&mut self, criterion: &Criterion) -> Result<u32> {
+        match &mut self.twin {
+            Twin::Cpu(tile) => Ok(tile.settle(criterion)),
+            Twin::Gpu(gpu) => gpu.settle(criterion),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The `[render]` table.
 
-use super::check::{Checked, between};
+use super::check::{Checked, between, length};
 use crate::film::ToneMap;
 
 /// The longest side of a picture, in pixels.
@@ -40,6 +40,11 @@ impl Filter {
     pub const NAMES: &[(&str, Self)] = &[("blackman-harris", Self::BlackmanHarris), ("box", Self::Box)];
 }
 
+/// What a list of `NAMES` calls `value`.
+pub(crate) fn name_of<T: PartialEq>(names: &[(&'static str, T)], value: T) -> &'static str {
+    names.iter().find(|(_, named)| *named == value).map_or("", |(name, _)| name)
+}
+
 /// The size and quality of a render. Start from the default and set fields.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -64,6 +69,12 @@ pub struct Settings {
     pub tonemap: ToneMap,
     /// Leaves the environment out of the camera's own view, and gives the picture an alpha channel.
     pub transparent: bool,
+    /// Gathers every [`Pass`](crate::Pass) beside the picture, as denoising needs.
+    pub passes: bool,
+    /// Stops sampling where the noise, as a share of the brightness, has fallen to this. It gathers the passes too.
+    pub noise_threshold: Option<f32>,
+    /// The most radiance that a path may add after its second bounce. This trades fireflies for a darker picture.
+    pub clamp: Option<f32>,
 }
 
 impl Default for Settings {
@@ -79,6 +90,9 @@ impl Default for Settings {
             exposure: 0.0,
             tonemap: ToneMap::default(),
             transparent: false,
+            passes: false,
+            noise_threshold: None,
+            clamp: None,
         }
     }
 }
@@ -95,6 +109,10 @@ impl Settings {
         };
     }
 
+    pub(crate) fn has_passes(&self) -> bool {
+        self.passes || self.noise_threshold.is_some()
+    }
+
     pub(crate) fn aspect(&self) -> f64 {
         f64::from(self.width) / f64::from(self.height)
     }
@@ -104,6 +122,8 @@ impl Settings {
         between("height", self.height, 1..=LONGEST_SIDE)?;
         between("samples", self.samples, 1..=MOST_SAMPLES)?;
         between("max_bounces", self.max_bounces, 0..=MOST_BOUNCES)?;
+        self.noise_threshold.map_or(Ok(()), |threshold| between("noise_threshold", threshold, 1e-6..=1.0))?;
+        self.clamp.map_or(Ok(()), |clamp| length("clamp", clamp.into()))?;
         between("exposure", self.exposure, -100.0..=100.0)
     }
 }

@@ -214,7 +214,7 @@ fn specular_glossiness_keeps_its_reflectance_and_roughness() {
     let older = |parameters: Value| json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": parameters}});
     let mut file = square();
     file.material(older(json!({"diffuseFactor": [0, 0, 0, 1], "specularFactor": [0.9, 0.5, 0.04]})));
-    let mirror = mean_color(&view(file.load(), Environment::color([1.0; 3]), &Device::cpu()));
+    let mirror = mean_color(&view(file.load(), Environment::color([1.0; 3]), 8, &Device::cpu()));
     assert_close("head-on", mirror, DVec3::new(0.9, 0.5, 0.04), 0.01);
 
     let texel = [200, 100, 50, 204];
@@ -249,7 +249,7 @@ fn textures_follow_their_coordinates_transform_and_sampler() {
             "alphaMode": "MASK", "alphaCutoff": 0.4, "emissiveFactor": [0.5, 0, 0], "emissiveTexture": first_set,
             "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1], "baseColorTexture": texture},
         }));
-        let film = view(file.load(), Environment::color([0.0, 1.0, 0.0]), &Device::cpu());
+        let film = view(file.load(), Environment::color([0.0, 1.0, 0.0]), 8, &Device::cpu());
         let row = |y| String::from_iter((0..4).map(|x| if color_at(&film, x, y).y < 0.1 { '#' } else { '.' }));
         assert_eq!([row(0), row(3)], expected, "{texture} with wrap {wrap}");
     }
@@ -287,7 +287,7 @@ fn vertex_colours_and_variants_colour_a_mesh() {
         file.load_with(&options)
     };
     for (variant, share) in [("Day", 1.0), ("Dusk", 0.5), ("1", 0.5)] {
-        let film = view(load(variant).unwrap(), Environment::color([0.0; 3]), &Device::cpu());
+        let film = view(load(variant).unwrap(), Environment::color([0.0; 3]), 8, &Device::cpu());
         assert_close(variant, mean_color(&film), DVec3::new(1.0, 0.2, 0.4) * share, 1e-3);
     }
     assert!(load("Night").unwrap_err().to_string().contains(r#"0 ("Day"), 1 ("Dusk")"#));

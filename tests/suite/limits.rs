@@ -21,8 +21,8 @@ fn default_limits_are_enough(_: &Device) {
 fn a_scene_spread_over_every_buffer_gives_the_same_picture(_: &Device) {
     for name in ["sunny", "fireflies"] {
         let scene = reference_scene(name);
-        // Six buffers, whose ends fall in the middle of records.
-        let binding_bytes = (Bench::new(&scene).unwrap().bytes().div_ceil(6) + 16).next_multiple_of(16);
+        // Five buffers, whose ends fall in the middle of records.
+        let binding_bytes = (Bench::new(&scene).unwrap().bytes().div_ceil(5) + 16).next_multiple_of(16);
         let comparison = compare(&scene, &gpu_with_default_limits(Some(binding_bytes)).unwrap()).unwrap();
         assert!(comparison.agree() && comparison.matching_pixels() >= 0.98, "{name}: {comparison}");
     }
@@ -39,5 +39,5 @@ fn tiles_change_no_bit(device: &Device) {
 
 fn a_scene_beyond_the_buffers_names_the_limit(_: &Device) {
     let error = render(&reference_scene("sunny"), &gpu_with_default_limits(Some(1024)).unwrap()).unwrap_err();
-    assert!(error.to_string().contains("limit is 6 storage buffers"), "{error}");
+    assert!(error.to_string().contains("limit is 5 storage buffers"), "{error}");
 }

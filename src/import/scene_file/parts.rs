@@ -33,7 +33,7 @@ const LIGHTS: &[Kind<Reader<Light>>] = &[
 
 pub(super) fn settings(table: &Table) -> Parsed<Settings> {
     let keys = ["width", "height", "samples", "max_bounces", "integrator", "filter", "seed", "exposure", "tonemap"];
-    table.allow_only(&[&keys, &["transparent", "floor", "auto_exposure"]])?;
+    table.allow_only(&[&keys, &["transparent", "floor", "auto_exposure", "passes", "noise_threshold", "clamp"]])?;
     let default = Settings::default();
     let settings = Settings {
         width: table.or("width", default.width)?,
@@ -46,6 +46,9 @@ pub(super) fn settings(table: &Table) -> Parsed<Settings> {
         exposure: table.or("exposure", default.exposure)?,
         tonemap: table.choice_or("tonemap", ToneMap::NAMES, default.tonemap)?,
         transparent: table.or("transparent", default.transparent)?,
+        passes: table.or("passes", default.passes)?,
+        noise_threshold: table.optional("noise_threshold")?,
+        clamp: table.optional("clamp")?,
     };
     table.locate(settings.check())?;
     Ok(settings)

@@ -41,19 +41,19 @@ macro_rules! records {
             #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
             pub(crate) struct $name { $($(#[$field_doc])* pub $field: $type,)* }
 
-            impl $crate::pack::mirror::Mirrored for $name {
+            impl $crate::mirror::Mirrored for $name {
                 const NAME: &'static str = stringify!($name);
-                const FIELDS: &'static [$crate::pack::mirror::Field] = &[$($crate::pack::mirror::Field {
+                const FIELDS: &'static [$crate::mirror::Field] = &[$($crate::mirror::Field {
                     name: stringify!($field),
-                    type_name: <$type as $crate::pack::mirror::Mirrored>::NAME,
+                    type_name: <$type as $crate::mirror::Mirrored>::NAME,
                     offset: std::mem::offset_of!($name, $field),
                     size: size_of::<$type>(),
                 }),*];
             }
         )*
 
-        pub(crate) const STRUCTS: &[(&str, &[$crate::pack::mirror::Field])] =
-            &[$((stringify!($name), <$name as $crate::pack::mirror::Mirrored>::FIELDS)),*];
+        pub(crate) const STRUCTS: &[(&str, &[$crate::mirror::Field])] =
+            &[$((stringify!($name), <$name as $crate::mirror::Mirrored>::FIELDS)),*];
     };
 }
 

@@ -1,0 +1,50 @@
+// Stops the cells that have converged. Twin of src/cpu/adaptive.rs.
+
+@group(0) @binding(0) var<uniform> batch: Batch;
+@group(0) @binding(1) var<storage, read_write> film: array<Accumulator>;
+@group(0) @binding(2) var<storage, read_write> open_cells: atomic<u32>;
+@group(0) @binding(3) var<storage, read> pass_film: array<PassSums>;
+@group(0) @binding(4) var<uniform> criterion: Criterion;
+
+fn has_converged(corner: vec2u, size: vec2u) -> bool {
+    var noise = 0.0;
+    var light = 0.0;
+    var focusing = 0.0;
+    var unlit = 0;
+    for (var pixel = 0u; pixel < size.x * size.y; pixel++) {
+        let index = (corner.y + pixel / size.x) * criterion.size.x + corner.x + pixel % size.x;
+        let sums = film[index];
+        if sums.count != criterion.count {
+            return false;
+        }
+        let mean = mean_of(sums);
+        let guide = guide_of(sums, pass_film[index]);
+        let level = brightness(mean);
+        let relative = guide.variance / (level * level + criterion.dark * criterion.dark) + mean.a * (1.0 - mean.a) / f32(sums.count);
+        noise += relative * relative;
+        light += level + criterion.dark;
+        focusing = max(focusing, guide.focusing);
+        if any(guide.albedo > vec3f(0.0)) {
+            unlit += select(-1, 1, level == 0.0);
+        }
+    }
+    let is_quiet = sqrt(noise / f32(size.x * size.y)) < criterion.threshold * criterion.threshold;
+    let could_hide_caustic = focusing * criterion.brightest > criterion.threshold * light * f32(criterion.count);
+    return is_quiet && !could_hide_caustic && unlit <= 0;
+}
+
+@compute @workgroup_size(8, 8)
+fn settle(@builtin(global_invocation_id) thread: vec3u) {
+    let corner = thread.xy * CELL_SIDE;
+    if any(corner >= criterion.size) || film[corner.y * criterion.size.x + corner.x].is_settled != 0u {
+        return;
+    }
+    let size = min(criterion.size - corner, vec2u(CELL_SIDE));
+    if !has_converged(corner, size) {
+        atomicAdd(&open_cells, 1u);
+        return;
+    }
+    for (var pixel = 0u; pixel < size.x * size.y; pixel++) {
+        film[(corner.y + pixel / size.x) * criterion.size.x + corner.x + pixel % size.x].is_settled = 1u;
+    }
+}

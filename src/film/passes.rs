@@ -1,0 +1,99 @@
+//! What is gathered beside the picture, for compositing and for the denoisers.
+
+use glam::{Vec3, Vec4};
+
+use super::Film;
+use crate::mirror::records;
+
+/// Brighter samples count as this bright in the variance, so that their squares can be summed.
+pub(crate) const BRIGHTEST_SQUARED: f32 = 1e14;
+
+records! {
+    /// A pixel's passes.
+    struct Guide {
+        albedo: Vec3,
+        /// Of the pixel's mean brightness.
+        variance: f32,
+        normal: Vec3,
+        /// The brightness of light in plain view, beyond the 1 that `albedo` can hold.
+        glow: f32,
+        /// These two are from the sample nearest the pixel's centre, whose `closeness` is the greatest.
+        depth: f32,
+        object: u32,
+        closeness: f32,
+        /// The greatest weight of a path that went from a rough surface to a smooth one, as caustics do.
+        focusing: f32,
+    }
+}
+
+/// Something known of each pixel besides its colour. See [`Settings::passes`](crate::Settings::passes).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pass {
+    /// The colour of the first surface that is no mirror or clear glass, or the light seen instead, up to 1.
+    Albedo,
+    /// That surface's shading normal, in the scene's axes.
+    Normal,
+    /// The distance to the first surface along the view axis, or 0 if there is none.
+    Depth,
+    /// The number of the first object met, from 1 in the scene's order, or 0.
+    Id,
+    /// The variance of the pixel's brightness, which is the mean of its three channels.
+    Variance,
+    /// How many samples the pixel has.
+    Samples,
+}
+
+impl Pass {
+    /// Each pass with the name of its EXR layer.
+    pub const NAMES: &[(&str, Self)] = &[
+        ("albedo", Self::Albedo),
+        ("normal", Self::Normal),
+        ("depth", Self::Depth),
+        ("id", Self::Id),
+        ("variance", Self::Variance),
+        ("samples", Self::Samples),
+    ];
+}
+
+pub(crate) fn brightness(color: Vec4) -> f32 {
+    (color.truncate().element_sum() / 3.0).min(BRIGHTEST_SQUARED)
+}
+
+/// The variance of the mean of `count` samples, from their mean and the mean of their squares.
+pub(crate) fn variance_of_mean(mean: Vec4, square: f32, count: u32) -> f32 {
+    (square - brightness(mean).powi(2)).max(0.0) / (count.max(2) - 1) as f32
+}
+
+impl Guide {
+    /// Undoes [`variance_of_mean`].
+    pub fn mean_square(&self, mean: Vec4, count: u32) -> f32 {
+        self.variance * count.saturating_sub(1) as f32 + brightness(mean).powi(2)
+    }
+}
+
+impl Film {
+    /// The pass, row by row from the top left, if the render gathered them. A single number fills all three places.
+    ///
+    /// ```
+    /// use raylume::{Device, Object, Pass, SceneBuilder};
+    ///
+    /// let mut builder = SceneBuilder::new();
+    /// builder.add(Object::sphere([0.0; 3], 1.0)).settings().resize(Some(9), Some(9));
+    /// builder.settings().passes = true;
+    /// let ids = raylume::render(&builder.build()?, &Device::cpu())?.pass(Pass::Id).unwrap();
+    /// assert_eq!((ids[0].x, ids[4 * 9 + 4].x), (0.0, 1.0));
+    /// # Ok::<(), raylume::Error>(())
+    /// ```
+    pub fn pass(&self, pass: Pass) -> Option<Vec<Vec3>> {
+        let value = |(guide, &count): (&Guide, &u32)| match pass {
+            Pass::Albedo => guide.albedo,
+            Pass::Normal => guide.normal,
+            Pass::Depth => Vec3::splat(guide.depth),
+            Pass::Id => Vec3::splat(guide.object as f32),
+            Pass::Variance => Vec3::splat(guide.variance),
+            Pass::Samples => Vec3::splat(count as f32),
+        };
+        (!self.guides.is_empty()).then(|| self.guides.iter().zip(&self.counts).map(value).collect())
+    }
+}

@@ -1,0 +1,267 @@
+//! One render, from tile to tile. The film on the host is at most a few seconds behind the tracer's sums, which is
+//! what checkpoints are saved from and what a lost GPU goes back to.
+
+use std::collections::VecDeque;
+use std::ops::{ControlFlow, Range};
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+
+use super::metering::metered_stops;
+use super::schedule::Schedule;
+use super::{Progress, RenderOptions, Renderer};
+use crate::film::Manifest;
+use crate::image_io::part;
+use crate::pack::records::Criterion;
+use crate::{Error, Film, Region, Result};
+
+const COPY_INTERVAL: Duration = Duration::from_secs(3);
+/// Copying the sums back takes no more than one part in this many of the time.
+const COPY_COST: u32 = 50;
+/// In a row, without any samples gained.
+const MOST_RECOVERIES: u32 = 3;
+/// A driver that has reset its GPU may need a moment.
+const RECOVERY_PAUSE: Duration = Duration::from_secs(2);
+/// Adaptive sampling first judges a cell at this many samples.
+const FIRST_JUDGED: u32 = 32;
+/// In exposed radiance. The eye, like the usual relative error, forgives the noise of darker pixels.
+const DARK: f32 = 0.1;
+
+pub(super) struct Run<'a> {
+    renderer: &'a mut Renderer,
+    options: &'a RenderOptions,
+    report: &'a mut dyn FnMut(&Progress) -> ControlFlow<()>,
+    region: Region,
+    samples: Range<u32>,
+    film: Film,
+    /// Those of the film that the tracer's own count does not include.
+    earlier_non_finite: u64,
+    progress: Progress,
+    started: Instant,
+    next_copy: Instant,
+    last_save: Instant,
+    failures: u32,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        renderer: &'a mut Renderer,
+        options: &'a RenderOptions,
+        report: &'a mut dyn FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        let packed = &renderer.tracer.scene;
+        let settings = &packed.scene.settings;
+        let (region, samples) = options.extent(settings)?;
+        let is_saved = options.part.is_some() || options.checkpoint.is_some();
+        let manifest = is_saved.then(|| Manifest::new(&packed.scene, region, samples.clone()));
+        let resumed = match (&manifest, &options.checkpoint) {
+            (Some(manifest), Some(path)) => manifest.resume(path, options.part.is_some())?,
+            _ => None,
+        };
+        let paths_resumed = resumed.as_ref().map_or(0, Film::paths);
+        let film = Film {
+            manifest,
+            exposure: settings.exposure + metered_stops(packed),
+            tonemap: settings.tonemap,
+            ..resumed.unwrap_or_else(|| Film {
+                guides: bytemuck::zeroed_vec(if settings.has_passes() { region.area() } else { 0 }),
+                ..Film::new(region.width, region.height)
+            })
+        };
+        let paths_total = region.area() as u64 * samples.len() as u64;
+        let now = Instant::now();
+        Ok(Self {
+            renderer,
+            options,
+            report,
+            region,
+            samples,
+            film,
+            earlier_non_finite: 0,
+            progress: Progress { paths_total, paths_resumed, ..Progress::default() },
+            started: now,
+            next_copy: now + COPY_INTERVAL,
+            last_save: now,
+            failures: 0,
+        })
+    }
+
+    pub fn finish(mut self) -> Result<Film> {
+        let (rendered, saved) = (self.render_tiles(), self.save());
+        let is_kept = self.options.checkpoint.is_some() && saved.is_ok();
+        if let Err(error) = rendered.and(saved) {
+            if !is_kept && self.film.paths() > 0 {
+                let manifest = Manifest::new(&self.renderer.tracer.scene.scene, self.region, self.samples);
+                self.renderer.unfinished = Some(Film { manifest: Some(manifest), ..self.film });
+            }
+            return Err(error);
+        }
+        Ok(Film { manifest: self.film.manifest.filter(|_| self.options.part.is_some()), ..self.film })
+    }
+
+    /// Tiles are placed within the film, not within the whole picture.
+    fn render_tiles(&mut self) -> Result<()> {
+        let mut tiles = VecDeque::from(self.renderer.tiles(Region::whole(self.film.width, self.film.height)));
+        while let Some(&tile) = tiles.front() {
+            let time_left = self.options.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()));
+            let deadline = time_left.and_then(|left| Instant::now().checked_add(left / tiles.len() as u32));
+            let paths_before = self.progress.paths_done;
+            match self.render_tile(tile, deadline) {
+                Ok(ControlFlow::Break(())) => break,
+                Ok(ControlFlow::Continue(())) => _ = tiles.pop_front(),
+                Err(Error::Gpu(cause)) => {
+                    self.recover(tile, cause)?;
+                    self.progress.paths_done = paths_before;
+                    tiles = tiles.into_iter().flat_map(|tile| self.renderer.tiles(tile)).collect();
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn recover(&mut self, tile: Region, cause: String) -> Result<()> {
+        while self.failures < MOST_RECOVERIES {
+            self.failures += 1;
+            if self.renderer.recover(tile).is_ok() {
+                self.progress.warning = Some(format!("{cause}; going on with smaller batches"));
+                return Ok(());
+            }
+            std::thread::sleep(RECOVERY_PAUSE);
+        }
+        Err(Error::Gpu(cause))
+    }
+
+    fn render_tile(&mut self, tile: Region, deadline: Option<Instant>) -> Result<ControlFlow<()>> {
+        let (wanted, area) = (self.samples.len() as u32, tile.area() as u64);
+        let placed = Region { left: self.region.left + tile.left, top: self.region.top + tile.top, ..tile };
+        let counts = || tile.rows(self.film.width).flat_map(|row| &self.film.counts[row]).copied();
+        // A fresh film's counts are not even in memory yet.
+        let is_fresh = (self.progress.paths_resumed == 0 && self.renderer.batch_time == super::BATCH_TIME)
+            || counts().all(|count| count == 0);
+        let mut done = if is_fresh { 0 } else { counts().min().unwrap_or(0).min(wanted) };
+        self.progress.paths_done += area * u64::from(done);
+        if done == wanted {
+            return Ok(self.tell());
+        }
+        self.renderer.tracer.begin(placed, self.samples.start)?;
+        if !is_fresh {
+            self.renderer.tracer.restore(&self.film.crop(tile))?;
+        }
+        self.earlier_non_finite = self.film.non_finite_samples;
+
+        let mut flow = ControlFlow::Continue(());
+        let criterion = self.criterion(tile);
+        let judged = (0..25).flat_map(|doublings| [FIRST_JUDGED, FIRST_JUDGED * 3 / 2].map(|count| count << doublings));
+        let stops = (done..wanted, criterion.is_some());
+        for stop in judged.filter(|stop| stops.1 && stops.0.contains(stop)).chain([wanted]) {
+            flow = self.sweep(tile, Schedule::new(placed, self.samples.start, stop).after(done), deadline)?;
+            let Some(criterion) = criterion.filter(|_| stop < wanted && flow.is_continue() && !has_passed(deadline))
+            else {
+                break;
+            };
+            if self.renderer.tracer.settle(&Criterion { count: stop, ..criterion })? == 0 {
+                self.progress.paths_done += area * u64::from(wanted - stop);
+                flow = self.tell();
+                break;
+            }
+            done = stop;
+        }
+        self.copy_back(tile).map(|()| flow)
+    }
+
+    fn criterion(&self, tile: Region) -> Option<Criterion> {
+        let packed = &self.renderer.tracer.scene;
+        packed.scene.settings.noise_threshold.map(|threshold| Criterion {
+            size: UVec2::new(tile.width, tile.height),
+            threshold,
+            dark: (DARK / self.film.exposure.exp2()).clamp(1e-15, 1e15),
+            brightest: packed.brightest(),
+            ..Criterion::default()
+        })
+    }
+
+    /// Runs a schedule to its end, unless the caller breaks.
+    fn sweep(&mut self, tile: Region, mut schedule: Schedule, deadline: Option<Instant>) -> Result<ControlFlow<()>> {
+        let mut flow = ControlFlow::Continue(());
+        let mut in_flight = VecDeque::new();
+        let mut last_finished = Instant::now();
+        loop {
+            if has_passed(deadline) {
+                schedule.wind_up();
+            }
+            // The queue runs dry before a copy, or the batch that was waiting would seem to take no time.
+            let wants_copy =
+                self.is_save_due() || (self.renderer.device.gpu.is_some() && has_passed(Some(self.next_copy)));
+            if wants_copy && in_flight.is_empty() {
+                self.copy_back(tile)?;
+                self.save_if_due();
+                last_finished = Instant::now();
+            }
+            let Renderer { tracer, pace, batch_time, .. } = &mut *self.renderer;
+            let room = if wants_copy { usize::from(in_flight.is_empty()) } else { tracer.queue_length() };
+            while flow.is_continue()
+                && in_flight.len() < room
+                && let Some(batch) = schedule.next(pace.budget)
+            {
+                tracer.submit(&batch)?;
+                in_flight.push_back(batch.paths);
+            }
+            let Some(paths) = in_flight.pop_front() else { return Ok(flow) };
+            // The pace counts only paths really taken, since the next rows may have no settled pixels.
+            pace.observe(tracer.wait()?, last_finished.elapsed(), *batch_time);
+            last_finished = Instant::now();
+            self.progress.paths_done += paths;
+            if flow.is_continue() {
+                flow = self.tell();
+            }
+        }
+    }
+
+    fn tell(&mut self) -> ControlFlow<()> {
+        let flow = (self.report)(&self.progress);
+        self.progress.warning = None;
+        flow
+    }
+
+    fn copy_back(&mut self, tile: Region) -> Result<()> {
+        let started = Instant::now();
+        let Film { pixels, counts, guides, non_finite_samples, .. } = self.renderer.tracer.read()?;
+        if self.failures > 0 && tile.rows(self.film.width).flat_map(|row| &self.film.counts[row]).ne(&counts) {
+            self.failures = 0;
+        }
+        if tile.area() == self.film.pixels.len() {
+            (self.film.pixels, self.film.counts, self.film.guides) = (pixels, counts, guides);
+        } else {
+            self.film.paste(&Film { pixels, counts, guides, ..Film::new(0, 0) }, tile);
+        }
+        self.film.non_finite_samples = self.earlier_non_finite + non_finite_samples;
+        self.next_copy = Instant::now() + COPY_INTERVAL.max(started.elapsed() * COPY_COST);
+        Ok(())
+    }
+
+    fn is_save_due(&self) -> bool {
+        self.options.checkpoint.is_some() && self.last_save.elapsed() >= self.options.checkpoint_interval
+    }
+
+    /// A full disk may have room again later, so the render goes on.
+    fn save_if_due(&mut self) {
+        if self.is_save_due() {
+            if let Err(error) = self.save() {
+                self.progress.warning = Some(error.to_string());
+            }
+            self.last_save = Instant::now();
+        }
+    }
+
+    fn save(&self) -> Result<()> {
+        match &self.options.checkpoint {
+            Some(path) if self.film.paths() > self.progress.paths_resumed => part::write(&self.film, path),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn has_passed(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
+}

@@ -33,6 +33,9 @@ pub enum Error {
     /// The adapter failed, or the job exceeds its limits.
     #[error("{0}")]
     Gpu(String),
+    /// Open Image Denoise is not installed, or failed.
+    #[error("{0}")]
+    Denoiser(String),
 }
 
 /// A result with this crate's [`Error`].

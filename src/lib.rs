@@ -4,6 +4,7 @@
 #![deny(unsafe_code)]
 
 mod cpu;
+mod denoise;
 mod error;
 mod film;
 mod gpu;
@@ -21,6 +22,7 @@ mod scene;
 #[cfg(feature = "viewer")]
 mod viewer;
 
+pub use denoise::Denoiser;
 pub use error::{Error, Result};
 pub use film::{Film, Pass, Region, ToneMap};
 pub use glam;

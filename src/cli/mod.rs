@@ -3,12 +3,17 @@
 mod compare;
 mod console;
 mod devices;
+mod finish;
+mod frames;
 mod info;
 mod interrupt;
+mod merge;
 mod options;
 mod probe;
 mod render;
 mod replay;
+mod pieces;
+mod shot;
 #[cfg(feature = "viewer")]
 mod view;
 mod visible;
@@ -47,6 +52,8 @@ enum Command {
     Probe(probe::Arguments),
     /// List what an observer can see
     Visible(visible::Arguments),
+    /// Join the parts of one render
+    Merge(merge::Arguments),
     /// Say what a file holds
     Info(info::Arguments),
     /// List the adapters and the CPU
@@ -77,6 +84,7 @@ fn dispatch(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitCode> 
         Command::Compare(arguments) => compare::run(&arguments, &Replay::of(Arguments::command(), matches)),
         Command::Probe(arguments) => probe::run(&arguments),
         Command::Visible(arguments) => visible::run(&arguments),
+        Command::Merge(arguments) => merge::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),
     }

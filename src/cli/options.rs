@@ -140,7 +140,7 @@ impl SceneOptions {
     }
 }
 
-pub fn one_of<T: Copy + Send + Sync>(names: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+fn one_of<T: Copy + Send + Sync>(names: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
     let value_of = |given: String| names.iter().find(|(name, _)| *name == given).map(|&(_, value)| value);
     PossibleValuesParser::new(names.iter().map(|&(name, _)| name)).try_map(move |name| value_of(name).ok_or("unknown"))
 }

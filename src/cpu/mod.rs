@@ -8,6 +8,7 @@ mod bsdf;
 mod camera;
 pub(crate) mod cast;
 mod catcher;
+mod denoise;
 mod emitters;
 mod glimpse;
 mod layers;
@@ -36,6 +37,7 @@ use rayon::prelude::*;
 
 use crate::pack::Packed;
 use crate::pack::records::Glimpse;
+pub(crate) use denoise::denoise;
 use path::{advance_path, start_path};
 pub(crate) use tile::CpuTile;
 use trace::{TALLY, Tally, trace};

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod cache;
+mod denoiser;
 mod pages;
 pub(crate) mod probe;
 mod source;
@@ -14,5 +15,6 @@ mod tracer;
 mod traversal;
 
 pub(crate) use adapter::{Gpu, adapters, instance};
+pub(crate) use denoiser::GpuDenoiser;
 pub(crate) use tracer::GpuTracer;
 pub use traversal::Traversal;

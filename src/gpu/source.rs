@@ -72,6 +72,10 @@ pub(super) fn resolver() -> String {
     declarations().join("\n") + "\n" + shaders!("passes", "accumulator", "resolve")
 }
 
+pub(super) fn denoiser() -> String {
+    declarations().join("\n") + "\n" + shaders!("passes", "denoise")
+}
+
 pub(super) fn settler() -> String {
     declarations().join("\n") + "\n" + shaders!("passes", "accumulator", "adaptive")
 }

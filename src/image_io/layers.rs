@@ -16,11 +16,11 @@ pub(super) const GUIDE_NAMES: [&str; 12] = [
     "normal.X",
     "normal.Y",
     "normal.Z",
-    "part.X",
+    "glow.X",
     "depth.Z",
     "id.X",
+    "part.X",
     "part.Y",
-    "part.Z",
 ];
 const OBJECT: usize = std::mem::offset_of!(Guide, object) / size_of::<f32>();
 

@@ -104,6 +104,10 @@ constants! {
     BLOCK_SAMPLES = 64;
     /// Adaptive sampling stops squares of this many pixels a side, which is one workgroup.
     CELL_SIDE = 8;
+    /// The built-in denoiser filters this many times, twice as widely each time.
+    DENOISE_LEVELS = 4;
+    /// From how many pixels away it can be affected.
+    DENOISE_REACH = 2 << DENOISE_LEVELS;
 }
 
 records! {
@@ -366,6 +370,24 @@ records! {
         object: u32,
         closeness: f32,
         focusing: f32,
+    }
+
+    /// One step of the built-in denoiser.
+    struct Filtering {
+        size: UVec2,
+        level: u32,
+        /// How much of its effect is wanted, from 0 to 1.
+        strength: f32,
+    }
+
+    /// A pixel on its way through the built-in denoiser.
+    struct Lit {
+        /// The colour over `tint`, and alpha.
+        light: Vec4,
+        tint: Vec3,
+        variance: f32,
+        normal: Vec3,
+        alpha_variance: f32,
     }
 
     /// When adaptive sampling stops a cell.

@@ -49,8 +49,15 @@ impl Suite {
     /// Lets the next test run only if `program` is on the `PATH`.
     pub fn needing(&mut self, program: &str) -> &mut Self {
         let file = format!("{program}{}", env::consts::EXE_SUFFIX);
-        if !env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&file).is_file()) {
-            self.obstacle = Some(format!("needs the program {program}"));
+        let is_there =
+            env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&file).is_file());
+        self.given(is_there, &format!("needs the program {program}"))
+    }
+
+    /// Lets the next test run only if `condition` holds.
+    pub fn given(&mut self, condition: bool, otherwise: &str) -> &mut Self {
+        if !condition {
+            self.obstacle = Some(otherwise.to_owned());
         }
         self
     }

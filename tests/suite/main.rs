@@ -1,8 +1,11 @@
 //! Every test that renders or runs the program, in one binary so that they share one adapter and link once.
 
+mod adaptive;
 mod agreement;
 mod assets;
+mod checkpoints;
 mod commands;
+mod denoising;
 mod environment;
 mod field_faults;
 mod furnace;
@@ -17,6 +20,8 @@ mod long_renders;
 mod models;
 mod optics;
 mod particles;
+mod parts;
+mod passes;
 mod pbr;
 mod planted_faults;
 mod probe;
@@ -42,9 +47,12 @@ use harness::Suite;
 
 fn main() -> ExitCode {
     let mut suite = Suite::new();
+    adaptive::register(&mut suite);
     agreement::register(&mut suite);
     assets::register(&mut suite);
+    checkpoints::register(&mut suite);
     commands::register(&mut suite);
+    denoising::register(&mut suite);
     environment::register(&mut suite);
     field_faults::register(&mut suite);
     furnace::register(&mut suite);
@@ -56,6 +64,8 @@ fn main() -> ExitCode {
     models::register(&mut suite);
     optics::register(&mut suite);
     particles::register(&mut suite);
+    parts::register(&mut suite);
+    passes::register(&mut suite);
     pbr::register(&mut suite);
     probe::register(&mut suite);
     reference::register(&mut suite);

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use raylume::glam::DVec3;
-use raylume::{Camera, Device, Film, Filter, Material, Object, SceneBuilder};
+use raylume::{Camera, Device, Film, Filter, Material, Object, Scene, SceneBuilder, Settings};
 
 /// The reflectance of [`add_floor`]'s plane.
 pub const FLOOR: f64 = 0.5;
@@ -65,6 +65,20 @@ pub fn picture(scene: &SceneBuilder, device: &Device) -> Film {
     let film = raylume::render(&scene.clone().build().unwrap(), device).unwrap();
     assert_eq!(film.non_finite_samples(), 0, "some samples are infinite or NaN");
     film
+}
+
+pub fn changed(scene: &Scene, change: impl FnOnce(&mut Settings)) -> Scene {
+    let (mut scene, mut settings) = (scene.clone(), scene.settings().clone());
+    change(&mut settings);
+    scene.set_settings(settings).unwrap();
+    scene
+}
+
+/// The relative mean squared error.
+pub fn relative_error(film: &Film, converged: &Film) -> f64 {
+    let errors =
+        colors(film).zip(colors(converged)).map(|(got, exact)| (got - exact).powf(2.0) / (exact * exact + 0.01));
+    errors.sum::<DVec3>().element_sum() / (3 * film.pixels().len()) as f64
 }
 
 pub fn colors(film: &Film) -> impl Iterator<Item = DVec3> {

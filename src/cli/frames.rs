@@ -1,0 +1,1 @@
+//! Ranges of frames, and the names of their files.

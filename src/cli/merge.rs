@@ -1,0 +1,54 @@
+//! `raylume merge`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use raylume::{Device, Error, Pass};
+use serde_json::json;
+
+use super::console::Report;
+use super::finish::DenoiseOption;
+use super::options;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Every EXR file that `render --part` wrote for one picture, in any order
+    #[arg(required = true, value_name = "PART")]
+    parts: Vec<PathBuf>,
+    /// A .png, .jpg, .exr or .hdr file to write; may be repeated
+    #[arg(short, long, required = true, value_name = "FILE")]
+    output: Vec<PathBuf>,
+    #[command(flatten)]
+    denoise: DenoiseOption,
+    #[command(flatten)]
+    report: Report,
+}
+
+pub fn run(Arguments { parts, output, denoise, report }: &Arguments) -> Result<ExitCode> {
+    options::check_outputs(output)?;
+    denoise.check()?;
+    let mut film = raylume::merge(parts)?;
+    ensure!(
+        !denoise.is_on() || film.pass(Pass::Samples).is_some(),
+        Error::Invalid("these parts have no passes to denoise with; render them with --denoise or --passes".to_owned())
+    );
+    denoise.finish(&mut film, &Device::cpu(), output)?;
+
+    let outputs: Vec<String> = output.iter().map(|path| path.display().to_string()).collect();
+    let json = json!({
+        "parts": parts.len(),
+        "width": film.width(),
+        "height": film.height(),
+        "samples": film.samples(),
+        "non_finite_samples": film.non_finite_samples(),
+        "mean": film.mean(),
+        "denoiser": denoise.name(),
+        "outputs": outputs,
+    });
+    report.print(
+        &json,
+        format_args!("Wrote {}: {} samples from {} parts", outputs.join(", "), film.samples(), parts.len()),
+    )?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,112 @@
+//! Renders one picture to its files, which is what `render` does once or for each frame.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use raylume::{Film, Progress, RenderOptions, Renderer, Settings};
+
+use super::finish::DenoiseOption;
+use super::{Interrupt, console, options};
+
+/// The steps of the progress bar.
+const STEPS: u64 = 1_000_000;
+
+pub struct Shot<'a> {
+    pub options: RenderOptions,
+    pub outputs: Vec<PathBuf>,
+    pub denoise: &'a DenoiseOption,
+    /// Whether an interrupted picture is written as it stands.
+    pub keeps_unfinished: bool,
+}
+
+pub struct Outcome {
+    pub film: Film,
+    pub written: Vec<PathBuf>,
+    pub seconds: f64,
+    /// Those of this run, without what a checkpoint held.
+    pub paths: u64,
+}
+
+impl Shot<'_> {
+    pub fn take(self, renderer: &mut Renderer, settings: &Settings, interrupt: &Interrupt) -> Result<Outcome> {
+        let started = Instant::now();
+        let mut progress = Progress::default();
+        let mut film = match self.sample(renderer, interrupt, &mut progress)? {
+            Ok(film) => film,
+            Err(error) => {
+                renderer.take_unfinished().iter().zip(&self.outputs).for_each(|(film, output)| rescue(film, output));
+                return Err(error.into());
+            }
+        };
+        let seconds = started.elapsed().as_secs_f64();
+        warn_of_gaps(&film, &progress, settings);
+
+        let is_cut_short = interrupt.status().is_some() && progress.paths_done < progress.paths_total;
+        // A black picture is not worth replacing an earlier one with.
+        let is_dropped = is_cut_short && (film.paths() == 0 || !self.keeps_unfinished);
+        let written = if is_dropped { Vec::new() } else { self.outputs };
+        if is_dropped || self.options.part.is_some() {
+            options::save_all(&film, &written)?;
+        } else {
+            self.denoise.finish(&mut film, renderer.device(), &written)?;
+        }
+        Ok(Outcome { paths: film.paths() - progress.paths_resumed, film, written, seconds })
+    }
+
+    /// Renders behind a progress bar until the samples, the time or the user's patience run out.
+    fn sample(
+        &self,
+        renderer: &mut Renderer,
+        interrupt: &Interrupt,
+        last: &mut Progress,
+    ) -> Result<raylume::Result<Film>> {
+        let bar = console::progress_bar()?;
+        bar.set_length(STEPS);
+        let film = renderer.render_with(&self.options, |progress| {
+            if last.paths_total == 0 && progress.paths_resumed > 0 {
+                let percent = (100.0 * progress.paths_resumed as f64 / progress.paths_total as f64).min(100.0);
+                bar.suspend(|| console::tell(format_args!("note: the checkpoint holds {percent:.0}% of the samples")));
+            }
+            progress.warning.iter().for_each(|warning| bar.suspend(|| console::warn(warning)));
+            let of_paths = progress.paths_done as f64 / progress.paths_total as f64;
+            let of_time = self.options.time_limit.map_or(0.0, |limit: Duration| bar.elapsed().div_duration_f64(limit));
+            bar.set_position((of_paths.max(of_time).min(1.0) * STEPS as f64) as u64);
+            if std::mem::replace(last, progress.clone()).paths_total == 0 {
+                bar.reset_eta();
+            }
+            if interrupt.status().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        bar.finish_and_clear();
+        Ok(film)
+    }
+}
+
+/// Keeps the samples of a failed render beside the picture that it was to become.
+fn rescue(film: &Film, output: &Path) {
+    let path = output.with_extension("checkpoint.exr");
+    match film.save(&path) {
+        Ok(()) => {
+            console::tell(format_args!("note: the samples so far are kept; go on with --checkpoint {}", path.display()))
+        }
+        Err(error) => console::warn(error),
+    }
+}
+
+fn warn_of_gaps(film: &Film, progress: &Progress, settings: &Settings) {
+    match film.samples() {
+        _ if progress.paths_done >= progress.paths_total => {}
+        0 => console::warn("stopped before every pixel had a sample; those without one are black"),
+        _ if settings.noise_threshold.is_some() => {
+            console::tell("note: stopped before the noise threshold was reached")
+        }
+        done => {
+            let wanted = progress.paths_total / film.pixels().len() as u64;
+            console::tell(format_args!("note: stopped after {done} of {wanted} samples"));
+        }
+    }
+    if film.non_finite_samples() > 0 {
+        console::warn(format_args!("{} samples were infinite or NaN, and count as black", film.non_finite_samples()));
+    }
+}

@@ -1,0 +1,142 @@
+//! The built-in denoiser: the edge-avoiding à-trous filter of Dammertz et al. (2010), steered by each pixel's variance
+//! as in Schied et al., "Spatiotemporal Variance-Guided Filtering" (2017).
+//!
+//! It filters the light and not the colour, so textures stay sharp. Its constants gave the least relative error on the
+//! reference scenes and on three models, at 16 and 256 samples.
+
+use glam::{IVec2, Vec2, Vec3, Vec4};
+use rayon::prelude::*;
+
+use crate::Film;
+use crate::film::passes::{BRIGHTEST_SQUARED, brightness};
+use crate::pack::records::{DENOISE_LEVELS, Lit};
+
+/// A black surface still reflects some light, which dividing by its albedo would blow up.
+const LEAST_TINT: f32 = 0.025;
+const LEAST_VARIANCE: f32 = 1e-20;
+/// With fewer, a pixel's own variance says little, and that among its neighbours stands in.
+const FEWEST_SAMPLES: u32 = 4;
+const HALF_FADED_SAMPLES: f32 = 1024.0;
+
+/// Beyond the picture, the nearest pixel stands in.
+#[inline]
+fn index_of(film: &Film, pixel: IVec2) -> usize {
+    let inside = pixel.max(IVec2::ZERO).as_uvec2().min([film.width - 1, film.height - 1].into());
+    inside.y as usize * film.width as usize + inside.x as usize
+}
+
+/// Much like exp(-distance), but it reaches zero.
+#[inline]
+fn falloff(distance: f32) -> f32 {
+    (1.0 - distance / 8.0).max(0.0).powi(8)
+}
+
+/// Sobol samples converge faster than their variance says.
+fn trust_in_variance(count: u32) -> f32 {
+    (16.0 / count.max(1) as f32).powf(0.15).min(1.0)
+}
+
+#[inline]
+fn untinted(film: &Film, index: usize) -> Lit {
+    let (guide, mean) = (&film.guides[index], film.pixels[index]);
+    let tint = guide.albedo + guide.glow + LEAST_TINT;
+    Lit {
+        light: (mean.truncate() / tint).min(Vec3::splat(BRIGHTEST_SQUARED)).extend(mean.w),
+        tint,
+        variance: guide.variance / brightness(tint.extend(0.0)).powi(2),
+        normal: guide.normal,
+        alpha_variance: mean.w * (1.0 - mean.w) / film.counts[index].max(1) as f32,
+    }
+}
+
+fn prepared(film: &Film, pixel: IVec2) -> Lit {
+    let own = untinted(film, index_of(film, pixel));
+    let [mut around, mut spread, mut offset] = [Vec2::ZERO; 3];
+    for tap in 0..9 {
+        let other = untinted(film, index_of(film, pixel + IVec2::new(tap % 3 - 1, tap / 3 - 1)));
+        let difference = Vec2::new(brightness(other.light) - brightness(own.light), other.light.w - own.light.w);
+        around += Vec2::new(other.variance, other.alpha_variance) / 9.0;
+        offset += difference / 9.0;
+        spread += difference * difference / 9.0;
+    }
+    let count = film.counts[index_of(film, pixel)];
+    let mut variances = around.lerp(Vec2::new(own.variance, own.alpha_variance), 0.75);
+    if count < FEWEST_SAMPLES {
+        variances = 4.0 * variances.max(spread - offset * offset);
+    }
+    variances *= trust_in_variance(count);
+    Lit { variance: variances.x, alpha_variance: variances.y, ..own }
+}
+
+/// Near 1 if the two differ by no more than their noise, and lie on like surfaces. Wider levels are stricter.
+#[inline]
+fn likeness(own: &Lit, other: &Lit, level: u32) -> f32 {
+    let difference = own.light - other.light;
+    let color = difference.truncate() * own.tint / brightness(own.tint.extend(0.0));
+    let color_distance = color.length_squared() / 3.0 / (own.variance + 0.7 * other.variance + LEAST_VARIANCE);
+    let alpha_distance = difference.w.powi(2) / (own.alpha_variance + 0.7 * other.alpha_variance + LEAST_VARIANCE);
+    let normal = own.normal.distance_squared(other.normal) * 5.0 * (1 << level) as f32;
+    let tint =
+        ((own.tint - other.tint) / (own.tint + other.tint)).length_squared() * if level == 0 { 0.7 } else { 4.0 };
+    let tolerance = (0..level).fold(11.0, |tolerance, _| tolerance * 0.31);
+    falloff((color_distance + alpha_distance) / tolerance + normal + tint)
+}
+
+fn filtered(film: &Film, before: &[Lit], pixel: IVec2, level: u32) -> Lit {
+    let own = &before[index_of(film, pixel)];
+    // A neighbour that is far noisier holds a firefly, which would spread into a blotch.
+    let distrust = if film.counts[index_of(film, pixel)] < FEWEST_SAMPLES { 0.0 } else { 0.05 };
+    let (mut change, mut variances, mut total) = (Vec4::ZERO, Vec2::ZERO, 0.0);
+    for tap in 0..25 {
+        let offset = IVec2::new(tap % 5 - 2, tap / 5 - 2);
+        let place = pixel + (offset << level);
+        if place.x as u32 >= film.width || place.y as u32 >= film.height {
+            continue;
+        }
+        let other = &before[index_of(film, place)];
+        let shape = offset.abs().to_array().map(|steps| [1.0, 0.48, 0.06][steps as usize]);
+        let floor = own.variance + LEAST_VARIANCE;
+        let steadiness = floor / (floor + distrust * (other.variance - own.variance).max(0.0));
+        let weight = shape[0] * shape[1] * likeness(own, other, level) * steadiness;
+        change += weight * (other.light - own.light);
+        variances += weight * weight * Vec2::new(other.variance, other.alpha_variance);
+        total += weight;
+    }
+    variances /= total * total;
+    Lit { light: own.light + change / total, variance: variances.x, alpha_variance: variances.y, ..*own }
+}
+
+#[inline]
+fn tinted(lit: &Lit) -> Vec4 {
+    lit.light * lit.tint.extend(1.0)
+}
+
+/// Smooths the noise that the tint brings back along edges, and fades towards the raw pixel as it converges.
+fn finished(film: &Film, before: &[Lit], pixel: IVec2, strength: f32) -> Vec4 {
+    let index = index_of(film, pixel);
+    let (own, raw, count) = (tinted(&before[index]), film.pixels[index], film.counts[index]);
+    let variance = film.guides[index].variance * trust_in_variance(count);
+    let (mut change, mut total) = (Vec3::ZERO, 0.0);
+    for tap in 0..9 {
+        let difference =
+            (tinted(&before[index_of(film, pixel + IVec2::new(tap % 3 - 1, tap / 3 - 1))]) - own).truncate();
+        let weight =
+            falloff(difference.length_squared() / (6.0 * variance + LEAST_VARIANCE)) * if tap == 4 { 1.0 } else { 0.2 };
+        change += weight * difference;
+        total += weight;
+    }
+    let strength = strength * HALF_FADED_SAMPLES / (HALF_FADED_SAMPLES + count as f32);
+    (raw + (own + (change / total).extend(0.0) - raw) * strength).max(Vec4::ZERO)
+}
+
+pub(crate) fn denoise(film: &Film, strength: f32) -> Vec<Vec4> {
+    let width = film.width as usize;
+    let pixels = || {
+        (0..film.pixels.len()).into_par_iter().map(|index| IVec2::new((index % width) as i32, (index / width) as i32))
+    };
+    let mut lit: Vec<Lit> = pixels().map(|pixel| prepared(film, pixel)).collect();
+    for level in 0..DENOISE_LEVELS {
+        lit = pixels().map(|pixel| filtered(film, &lit, pixel, level)).collect();
+    }
+    pixels().map(|pixel| finished(film, &lit, pixel, strength)).collect()
+}

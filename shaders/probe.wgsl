@@ -87,5 +87,5 @@ fn record_steps(@builtin(global_invocation_id) thread: vec3u) {
     } else {
         count = record_path(batch.corner, batch.first_sample);
     }
-    atomicStore(&finished_pixels, select(0u, count, loops_still_run()));
+    atomicStore(&counters[0], select(0u, count, loops_still_run()));
 }

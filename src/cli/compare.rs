@@ -38,7 +38,7 @@ pub fn run(arguments: &Arguments, replay: &Replay) -> Result<ExitCode> {
     }
 
     let (gpu, cpu) = (comparison.gpu(), comparison.cpu());
-    let worst_sample = comparison.worst_sample()?;
+    let worst_sample = comparison.worst_sample();
     let probe = comparison.worst_pixel().zip(worst_sample).and_then(|([x, y], sample)| {
         let own = format!("--pixel {x},{y} --sample {sample} --width {} --height {}", gpu.width(), gpu.height());
         let given = replay.words(|id| !["output", "json", "width", "height"].contains(&id));

@@ -9,10 +9,10 @@ mod info;
 mod interrupt;
 mod merge;
 mod options;
+mod pieces;
 mod probe;
 mod render;
 mod replay;
-mod pieces;
 mod shot;
 #[cfg(feature = "viewer")]
 mod view;

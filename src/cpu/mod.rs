@@ -1,5 +1,5 @@
-//! The reference tracer. Each file but this one and `tile` is the twin of the shader with its name: the same functions in the
-//! same order, on the same tables and random numbers. The reasons and sources are given here, once.
+//! The reference tracer. Most files are the twin of the shader with their name: the same functions in the same
+//! order, on the same tables and random numbers. The reasons and sources are given here, once.
 
 mod accumulator;
 mod adaptive;

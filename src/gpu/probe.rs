@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::staged::{Shader, Staged};
 use super::tile::Tile;
-use super::{Gpu, GpuTracer, Traversal};
+use super::{Gpu, GpuTracer, Traversal, source};
 use crate::pack::Packed;
 use crate::pack::records::{Accumulator, Batch};
 use crate::pack::steps::{CONSTANTS, MOST_STEPS, STRUCTS, Step};
@@ -17,7 +17,7 @@ pub(crate) fn record_steps(gpu: &Gpu, scene: &Packed, pixel: UVec2, index: u32) 
         chosen => chosen,
     };
     let mut shader = Shader::new(gpu, scene, traversal == Traversal::Hardware)?;
-    shader.source.extend([&declarations(), include_str!("../../shaders/probe.wgsl")]);
+    shader.source.extend([&source::declared(CONSTANTS, STRUCTS), include_str!("../../shaders/probe.wgsl")]);
     let pipeline = shader.compile(gpu, "record_steps")?;
     let bytes = MOST_STEPS as usize * size_of::<Step>();
     let staged = Staged::new(gpu, scene, &shader, None)?;
@@ -39,13 +39,4 @@ pub(crate) fn record_steps(gpu: &Gpu, scene: &Packed, pixel: UVec2, index: u32) 
         return Err(Error::Gpu("the driver stopped the shader before the path ended; lower max_bounces".to_owned()));
     }
     Ok(steps)
-}
-
-fn declarations() -> String {
-    let mut source: String = CONSTANTS.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
-    for (name, fields) in STRUCTS {
-        let members: String = fields.iter().map(|field| format!("{}: {}, ", field.name, field.type_name)).collect();
-        source += &format!("struct {name} {{ {members}}}\n");
-    }
-    source
 }

@@ -47,7 +47,7 @@ const LANES: &str = "xyzw";
 /// The tracer, with constants that leave out whatever `scene` does not use.
 pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool, is_hardware: bool) -> String {
     let mut lines = Vec::from_iter(is_hardware.then(|| "enable wgpu_ray_query;".to_owned()));
-    lines.extend(declarations());
+    lines.push(declarations());
     lines.extend(
         scene.features.named().iter().map(|(name, is_used)| format!("const HAS_{} = {is_used};", name.to_uppercase())),
     );
@@ -69,22 +69,26 @@ pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool, is_hard
 }
 
 pub(super) fn resolver() -> String {
-    declarations().join("\n") + "\n" + shaders!("passes", "accumulator", "resolve")
+    declarations() + shaders!("passes", "accumulator", "resolve")
 }
 
 pub(super) fn denoiser() -> String {
-    declarations().join("\n") + "\n" + shaders!("passes", "denoise")
+    declarations() + shaders!("passes", "denoise")
 }
 
 pub(super) fn settler() -> String {
-    declarations().join("\n") + "\n" + shaders!("passes", "accumulator", "adaptive")
+    declarations() + shaders!("passes", "accumulator", "adaptive")
 }
 
-fn declarations() -> Vec<String> {
-    let constants = CONSTANTS.iter().map(|(name, value)| format!("const {name} = {value}u;"));
-    let structs = STRUCTS.iter().chain(passes::STRUCTS).map(|(name, fields)| {
+fn declarations() -> String {
+    declared(CONSTANTS, STRUCTS) + &declared(&[], passes::STRUCTS)
+}
+
+pub(super) fn declared(constants: &[(&str, u32)], structs: &[(&str, &[Field])]) -> String {
+    let constants = constants.iter().map(|(name, value)| format!("const {name} = {value}u;\n"));
+    let structs = structs.iter().map(|(name, fields)| {
         let members: Vec<_> = fields.iter().map(|field| format!("{}: {}", field.name, field.type_name)).collect();
-        format!("struct {name} {{ {} }}", members.join(", "))
+        format!("struct {name} {{ {} }}\n", members.join(", "))
     });
     constants.chain(structs).collect()
 }
@@ -127,7 +131,7 @@ mod tests {
 
     #[test]
     fn structs_are_laid_out_alike_in_rust_and_wgsl() {
-        let module = naga::front::wgsl::parse_str(&declarations().join("\n")).unwrap();
+        let module = naga::front::wgsl::parse_str(&declarations()).unwrap();
         for (name, fields) in STRUCTS.iter().chain(passes::STRUCTS) {
             let (_, declared) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
             let naga::TypeInner::Struct { members, span } = &declared.inner else { panic!("{name} is no struct") };

@@ -29,7 +29,8 @@ pub fn compare(scene: &Scene, device: &Device) -> Result<Comparison> {
     let mut on_gpu = Renderer::new(scene, device)?;
     let mut on_cpu = on_gpu.on(&Device::cpu())?;
     let films = Comparison::new(on_gpu.render()?, on_cpu.render()?);
-    Ok(Comparison { subject: Some((scene.clone(), device.clone())), ..films })
+    let search = |pixel| super::samples::most_different(&mut on_gpu.tracer, &mut on_cpu.tracer, pixel);
+    Ok(Comparison { worst_sample: films.worst_pixel().map(search).transpose()?, ..films })
 }
 
 /// The outcome of [`compare`]. It displays as a verdict with its reasons.
@@ -42,15 +43,14 @@ pub struct Comparison {
     mismatched_pixels: usize,
     worst: Option<usize>,
     bias: Option<Bias>,
-    /// What was rendered, and on which adapter.
-    subject: Option<(Scene, Device)>,
+    worst_sample: Option<u32>,
 }
 
 impl Comparison {
     /// Compares two films of one size.
     pub(crate) fn new(gpu: Film, cpu: Film) -> Self {
         let darkest = ((gpu.mean() + cpu.mean()) / 2.0 * DARKEST_SHARE).max(f64::MIN_POSITIVE);
-        let mut this = Self { gpu, cpu, darkest, mismatched_pixels: 0, worst: None, bias: None, subject: None };
+        let mut this = Self { gpu, cpu, darkest, mismatched_pixels: 0, worst: None, bias: None, worst_sample: None };
         let mut mismatches = Vec::new();
         let mut largest = 0.0;
         for index in 0..this.gpu.pixels.len() {
@@ -96,12 +96,9 @@ impl Comparison {
         self.worst.map(|index| self.position(index))
     }
 
-    /// The sample that differs most in the [worst pixel](Self::worst_pixel): the one to [`probe`](crate::probe).
-    ///
-    /// This traces each of that pixel's samples again, and can fail as rendering can.
-    pub fn worst_sample(&self) -> Result<Option<u32>> {
-        let found = self.subject.as_ref().zip(self.worst_pixel());
-        found.map(|((scene, device), pixel)| super::samples::most_different(scene, device, pixel)).transpose()
+    /// The sample of that pixel which differs most, among its first 256: the one to [`probe`](crate::probe).
+    pub fn worst_sample(&self) -> Option<u32> {
+        self.worst_sample
     }
 
     /// One labelled picture of the GPU's film, the CPU's, and where they differ.

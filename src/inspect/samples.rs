@@ -2,18 +2,18 @@
 
 use glam::Vec4;
 
+use crate::Result;
 use crate::film::Region;
-use crate::pack::Packed;
 use crate::render::schedule::Batch;
 use crate::render::tracer::Tracer;
-use crate::{Device, Result, Scene};
 
-pub(super) fn most_different(scene: &Scene, device: &Device, pixel: [u32; 2]) -> Result<u32> {
-    let packed = Packed::new(scene, None)?;
-    let (mut gpu, mut cpu) = (Tracer::new(packed.clone(), device)?, Tracer::new(packed, &Device::cpu())?);
+/// A long comparison is not worth doubling for this.
+const MOST_SAMPLES: u32 = 256;
+
+pub(super) fn most_different(gpu: &mut Tracer, cpu: &mut Tracer, pixel: [u32; 2]) -> Result<u32> {
     let (mut worst, mut largest) = (0, 0.0);
-    for sample in 0..scene.settings.samples {
-        let difference = (alone(&mut gpu, pixel, sample)? - alone(&mut cpu, pixel, sample)?).abs().max_element();
+    for sample in 0..cpu.scene.scene.settings.samples.min(MOST_SAMPLES) {
+        let difference = (alone(gpu, pixel, sample)? - alone(cpu, pixel, sample)?).abs().max_element();
         if difference > largest {
             (worst, largest) = (sample, difference);
         }

@@ -22,7 +22,7 @@ pub struct Statistics {
 impl Renderer {
     /// Counts the work of a small picture on the CPU tracer, whose traversal takes the same steps as the shader's.
     pub fn statistics(&self) -> Statistics {
-        let scene = self.packed().thumbnail(LONGEST_SIDE);
+        let scene = self.tracer.scene.thumbnail(LONGEST_SIDE);
         let tally = cpu::tally(&scene, SAMPLES);
         let (nodes, primitives) = (scene.geometry.nodes.as_slice(), scene.geometry.primitives.as_slice());
         Statistics {

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec3, Vec4};
 
-use super::mirror::{constants, records};
+use crate::mirror::{constants, records};
 
 constants! {
     /// A probe stops after this many rays.

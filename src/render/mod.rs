@@ -48,7 +48,7 @@ pub fn render(scene: &Scene, device: &Device) -> Result<Film> {
 /// A scene made ready on a device, to be rendered once or many times.
 pub struct Renderer {
     device: Device,
-    tracer: Tracer,
+    pub(crate) tracer: Tracer,
     pace: Pace,
     /// These two shrink each time that the GPU fails.
     batch_time: Duration,
@@ -110,10 +110,6 @@ impl Renderer {
     /// Which traversal is in use: never [`Traversal::Auto`].
     pub fn traversal(&self) -> Traversal {
         self.tracer.traversal()
-    }
-
-    pub(crate) fn packed(&self) -> &Packed {
-        &self.tracer.scene
     }
 
     /// The device in use. After a lost GPU it is no longer the one that was given, but the same adapter reopened.

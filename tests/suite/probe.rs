@@ -104,7 +104,7 @@ fn a_planted_fault_is_found_at_its_bounce(device: &Device) {
 fn compare_names_a_sample_on_which_the_tracers_part(device: &Device) {
     let (scene, device) = (ball(), with_fault(device));
     let comparison = raylume::compare(&scene, &device).unwrap();
-    let (pixel, sample) = (comparison.worst_pixel().unwrap(), comparison.worst_sample().unwrap().unwrap());
+    let (pixel, sample) = (comparison.worst_pixel().unwrap(), comparison.worst_sample().unwrap());
     let probe = probe(&scene, &device, pixel, sample).unwrap();
     assert!(probe.parting().is_some() && probe.gpu().unwrap().radiance != probe.cpu().radiance, "{probe}");
 }

@@ -11,6 +11,7 @@ use super::loader::Loaded;
 use super::saving::{with_ending, write_new};
 use crate::image_io::{extension, open_input, write_atomically};
 use crate::scene::Sky;
+use crate::scene::name_of;
 use crate::{Camera, Error, Filter, Integrator, Result, Scene, Settings, ToneMap};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -155,10 +156,6 @@ fn set(file: &mut DocumentMut, table: &str, key: &str, value: impl Into<Value>) 
 fn numbers(value: &Value) -> Option<Vec<f64>> {
     let number = |value: &Value| value.as_float().or(value.as_integer().map(|whole| whole as f64));
     value.as_array().map_or_else(|| Some(vec![number(value)?]), |array| array.iter().map(number).collect())
-}
-
-pub(super) fn name_of<T: PartialEq>(names: &[(&'static str, T)], value: T) -> &'static str {
-    names.iter().find(|(_, named)| *named == value).map_or("", |(name, _)| name)
 }
 
 fn vector(vector: DVec3) -> Value {

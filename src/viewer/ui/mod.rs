@@ -10,7 +10,7 @@ use egui::{Color32, Context, Frame, Rect, Slider, SliderClamping, Ui, emath::Num
 
 use super::document::Document;
 use super::gestures::Command;
-use super::shot::name_of;
+use crate::scene::name_of;
 use crate::{DeviceInfo, DeviceKind, Result};
 
 const ACCENT: Color32 = Color32::from_rgb(255, 184, 77);

@@ -7,6 +7,7 @@ mod finish;
 mod frames;
 mod info;
 mod interrupt;
+mod job;
 mod merge;
 mod options;
 mod pieces;
@@ -54,6 +55,8 @@ enum Command {
     Visible(visible::Arguments),
     /// Join the parts of one render
     Merge(merge::Arguments),
+    /// Write a job that renders on a cluster
+    Job(job::Arguments),
     /// Say what a file holds
     Info(info::Arguments),
     /// List the adapters and the CPU
@@ -85,6 +88,7 @@ fn dispatch(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitCode> 
         Command::Probe(arguments) => probe::run(&arguments),
         Command::Visible(arguments) => visible::run(&arguments),
         Command::Merge(arguments) => merge::run(&arguments),
+        Command::Job(arguments) => job::run(&arguments, &Replay::of(Arguments::command(), matches)),
         Command::Info(arguments) => info::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),
     }

@@ -5,6 +5,7 @@ mod cache;
 mod denoiser;
 mod pages;
 pub(crate) mod probe;
+mod scheduled;
 mod source;
 mod staged;
 mod structures;
@@ -16,5 +17,6 @@ mod traversal;
 
 pub(crate) use adapter::{Gpu, adapters, instance};
 pub(crate) use denoiser::GpuDenoiser;
+pub(crate) use scheduled::scheduled;
 pub(crate) use tracer::GpuTracer;
 pub use traversal::Traversal;

@@ -77,6 +77,9 @@ impl Device {
     }
 
     /// The device that `choice` names: `auto`, `gpu`, `cpu`, an index into [`list`](Self::list), or part of a name.
+    ///
+    /// `scheduled` is the real GPU that a batch scheduler has granted in `CUDA_VISIBLE_DEVICES` or
+    /// `ROCR_VISIBLE_DEVICES`, or the only one that can be seen.
     pub fn select(choice: &str) -> Result<Self> {
         match choice.to_lowercase().as_str() {
             "auto" => Ok(Self::auto()),
@@ -135,6 +138,9 @@ pub(crate) fn find<'a>(adapters: &'a [wgpu::Adapter], choice: &str) -> Result<Op
         let advice = "no GPU adapter was found; install your GPU's Vulkan, Metal or DirectX 12 driver, \
                       or a software one such as Debian's mesa-vulkan-drivers";
         return adapters.first().map(Some).ok_or_else(|| Error::NoDevice(advice.to_owned()));
+    }
+    if choice == "scheduled" {
+        return gpu::scheduled(adapters).map(Some);
     }
     let devices = describe(adapters);
     let by_index = choice.parse().ok().filter(|&index: &usize| index < devices.len());

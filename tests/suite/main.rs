@@ -41,6 +41,9 @@ mod whitted;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
 
+#[cfg(target_os = "linux")]
+mod jobs;
+
 use std::process::ExitCode;
 
 use harness::Suite;
@@ -82,5 +85,7 @@ fn main() -> ExitCode {
     whitted::register(&mut suite);
     #[cfg(all(feature = "viewer", target_os = "linux"))]
     window::register(&mut suite);
+    #[cfg(target_os = "linux")]
+    jobs::register(&mut suite);
     suite.run()
 }

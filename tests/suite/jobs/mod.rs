@@ -26,7 +26,7 @@ pub fn register(suite: &mut Suite) {
             .given(cluster::is_root(), "needs root, for Slurm");
     };
     on_slurm(suite);
-    suite.plain(parts_survive_a_requeue_and_a_cancellation);
+    suite.plain(on_slurm_parts_survive_a_requeue_and_a_cancellation);
     suite.plain(a_task_for_a_gpu_asks_for_one_and_takes_nothing_less);
     suite.plain(the_merge_denoises);
     suite.plain(bad_jobs_are_refused_before_anything_is_written);
@@ -44,12 +44,12 @@ fn submit(cluster: &Cluster, job: &Path, status: i32) -> Printed {
     Printed::expecting(status, cluster.command("env").arg(job.join("submit.sh")).output().unwrap())
 }
 
-fn parts_survive_a_requeue_and_a_cancellation() {
+fn on_slurm_parts_survive_a_requeue_and_a_cancellation() {
     let (folder, cluster) = (Folder::new(), Cluster::start());
     let (home, scene, picture) = (folder.path(AWKWARD), format!("{AWKWARD}.toml"), format!("-{AWKWARD}.exr"));
     fs::create_dir(&home).unwrap();
     fs::copy(folder.path("ball.toml"), home.join(&scene)).unwrap();
-    let flags = "--device cpu --floor --samples 36000 --seed 7";
+    let flags = "--device cpu --floor --samples 24000 --seed 7";
     let mut command =
         folder.command(&format!("job --for slurm --parts 3 {flags} --checkpoint-interval 0.1 --sbatch --time=10"));
     Printed::expecting(0, command.current_dir(&home).arg(&scene).arg(format!("--output={picture}")).output().unwrap());
@@ -62,9 +62,9 @@ fn parts_survive_a_requeue_and_a_cancellation() {
         cluster.run(&format!("{verb} {array}_{task}"));
     }
     assert!(submit(&cluster, &job, 1).stderr.contains("still in the queue"));
-    // Slurm would hold a requeued task back for two minutes.
+    // Slurm would hold a requeued task back for two minutes. In the second of its end, it could not start at all.
     cluster.wait_until("the task is back", || cluster.run(&format!("squeue -h -o %t -j {array}_1")) == "PD\n");
-    cluster.run(&format!("scontrol update JobId={array}_1 StartTime=now"));
+    cluster.run(&format!("scontrol update JobId={array}_1 StartTime=now+3"));
     cluster.drain();
     assert!(log(1).contains("stopped after") && log(1).contains("the checkpoint holds"), "{}", log(1));
     assert!(!job.join("done/3").exists() && !home.join(&picture).exists(), "{}", log(3));

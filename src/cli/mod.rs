@@ -14,6 +14,7 @@ mod pieces;
 mod probe;
 mod render;
 mod replay;
+mod setup;
 mod shot;
 #[cfg(feature = "viewer")]
 mod view;
@@ -61,6 +62,12 @@ enum Command {
     Info(info::Arguments),
     /// List the adapters and the CPU
     Devices(devices::Arguments),
+    /// Write a scene file to start from
+    New(setup::NewArguments),
+    /// Print the JSON Schema of scene files, for editors
+    Schema(console::Report),
+    /// Print a script that completes commands and flags in a shell
+    Completions(setup::CompletionArguments),
 }
 
 /// Marks an error as the user's mistake, whatever its cause.
@@ -91,6 +98,9 @@ fn dispatch(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitCode> 
         Command::Job(arguments) => job::run(&arguments, &Replay::of(Arguments::command(), matches)),
         Command::Info(arguments) => info::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),
+        Command::New(arguments) => setup::new(&arguments),
+        Command::Schema(report) => setup::schema(&report),
+        Command::Completions(arguments) => setup::completions(&arguments, Arguments::command()),
     }
 }
 

@@ -4,6 +4,8 @@ mod adapter;
 mod cache;
 mod denoiser;
 mod pages;
+#[cfg(test)]
+mod portability;
 pub(crate) mod probe;
 mod scheduled;
 mod source;

@@ -7,7 +7,7 @@ use super::tile::Tile;
 use super::{Gpu, GpuTracer, Traversal, source};
 use crate::pack::Packed;
 use crate::pack::records::{Accumulator, Batch};
-use crate::pack::steps::{CONSTANTS, MOST_STEPS, STRUCTS, Step};
+use crate::pack::steps::{MOST_STEPS, Step};
 use crate::{Error, Result};
 
 pub(crate) fn record_steps(gpu: &Gpu, scene: &Packed, pixel: UVec2, index: u32) -> Result<Vec<Step>> {
@@ -17,7 +17,7 @@ pub(crate) fn record_steps(gpu: &Gpu, scene: &Packed, pixel: UVec2, index: u32) 
         chosen => chosen,
     };
     let mut shader = Shader::new(gpu, scene, traversal == Traversal::Hardware)?;
-    shader.source.extend([&source::declared(CONSTANTS, STRUCTS), include_str!("../../shaders/probe.wgsl")]);
+    shader.source += &source::prober();
     let pipeline = shader.compile(gpu, "record_steps")?;
     let bytes = MOST_STEPS as usize * size_of::<Step>();
     let staged = Staged::new(gpu, scene, &shader, None)?;

@@ -3,8 +3,8 @@
 use super::pages::Layout;
 use crate::film::passes;
 use crate::mirror::{Field, Table, WORD};
-use crate::pack::Packed;
 use crate::pack::records::{CONSTANTS, STRUCTS};
+use crate::pack::{Packed, steps};
 
 macro_rules! shaders {
     ($($name:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),*) };
@@ -66,6 +66,11 @@ pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool, is_hard
     let (search, hardware) = if is_hardware { ("query_hardware", HARDWARE) } else { ("traverse", "") };
     lines.push(format!("fn search(ray: Ray, hit: ptr<function, Hit>) {{ {search}(ray, hit); }}"));
     lines.join("\n") + "\n" + TRACER + hardware
+}
+
+/// What follows the [`tracer`] to record one path.
+pub(super) fn prober() -> String {
+    declared(steps::CONSTANTS, steps::STRUCTS) + shaders!("probe")
 }
 
 pub(super) fn resolver() -> String {

@@ -43,6 +43,7 @@ mod window;
 
 #[cfg(target_os = "linux")]
 mod jobs;
+mod setup;
 
 use std::process::ExitCode;
 
@@ -87,5 +88,6 @@ fn main() -> ExitCode {
     window::register(&mut suite);
     #[cfg(target_os = "linux")]
     jobs::register(&mut suite);
+    setup::register(&mut suite);
     suite.run()
 }

@@ -49,8 +49,9 @@ fn variants() -> Vec<(&'static str, String)> {
 /// With no capability beyond WebGPU's, but for ray queries.
 fn check(source: &str) -> Outcome {
     let has_ray_queries = source.contains("enable wgpu_ray_query");
-    let capabilities =
-        Capabilities::default() | if has_ray_queries { Capabilities::RAY_QUERY } else { Capabilities::empty() };
+    // naga counts `unpack2x16float`, which is plain WGSL, as a capability.
+    let mut capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+    capabilities.set(Capabilities::RAY_QUERY, has_ray_queries);
     let module = naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
     let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module);
     let info = info.map_err(|error| error.emit_to_string(source))?;

@@ -44,6 +44,7 @@ macro_rules! api {
 }
 
 api! {
+    device_count = "oidnGetNumPhysicalDevices": fn() -> c_int;
     new_device = "oidnNewDevice": fn(c_int) -> Handle;
     commit_device = "oidnCommitDevice": fn(Handle);
     device_error = "oidnGetDeviceError": fn(Handle, *mut *const c_char) -> c_int;
@@ -69,7 +70,10 @@ static API: LazyLock<Result<Api, String>> = LazyLock::new(|| {
             None => Err(error),
         }),
     };
-    found.map_err(|error| error.to_string())
+    let api = found.map_err(|error| error.to_string())?;
+    // SAFETY: it takes no arguments.
+    let has_device = unsafe { (api.device_count)() } > 0;
+    if has_device { Ok(api) } else { Err("the library loads, but none of its device modules does".to_owned()) }
 });
 
 fn api() -> Result<&'static Api> {

@@ -75,9 +75,10 @@ impl Gpu {
                 ..Default::default()
             }))
         };
-        let (device, queue) = request(wgpu::Features::PIPELINE_CACHE | wgpu::Features::EXPERIMENTAL_RAY_QUERY)
-            .or_else(|_| request(wgpu::Features::empty()))
-            .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
+        let (device, queue) =
+            request(wgpu::Features::SUBGROUP | wgpu::Features::PIPELINE_CACHE | wgpu::Features::EXPERIMENTAL_RAY_QUERY)
+                .or_else(|_| request(wgpu::Features::empty()))
+                .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
 
         let failure = Arc::new(Mutex::new(None));
         let recorder = || {

@@ -24,6 +24,8 @@ pub(crate) struct GpuTracer {
     shader: Shader,
     pipeline: wgpu::ComputePipeline,
     resolver: wgpu::ComputePipeline,
+    #[cfg(feature = "viewer")]
+    denoiser: super::GpuDenoiser,
     staged: Staged,
     tile: Tile,
     has_passes: bool,
@@ -72,6 +74,8 @@ impl GpuTracer {
             shader,
             pipeline,
             resolver,
+            #[cfg(feature = "viewer")]
+            denoiser: super::GpuDenoiser::new(gpu),
             staged: staged?,
             tile: Tile::new(gpu, 1)?,
             has_passes: scene.features.passes,
@@ -108,8 +112,8 @@ impl GpuTracer {
         if self.shader.is_hardware { Traversal::Hardware } else { Traversal::Software }
     }
 
-    pub fn most_tile_pixels(&self) -> usize {
-        Tile::most_pixels(&self.gpu, self.has_passes)
+    pub fn most_tile_pixels(&self, has_passes: bool) -> usize {
+        Tile::most_pixels(&self.gpu, has_passes)
     }
 
     /// Starts on an empty tile.
@@ -201,10 +205,16 @@ impl GpuTracer {
         self.gpu.device == gpu.device
     }
 
-    /// Puts each pixel's mean into `means`, a storage buffer of the same device.
+    /// Puts each pixel's mean into `shown`, a storage buffer of the same device, denoised with a `strength` from 0 to 1.
     #[cfg(feature = "viewer")]
-    pub fn resolve_into(&self, means: &wgpu::Buffer) -> Result<()> {
-        let gpu = &self.gpu;
-        gpu.guarded(|| _ = gpu.submit([self.tile.resolve(gpu, &self.resolver, self.region, means).finish()]))
+    pub fn resolve_into(&mut self, shown: &wgpu::Buffer, strength: f32) -> Result<()> {
+        let Self { gpu, tile, resolver, region, denoiser, .. } = self;
+        let means = if strength > 0.0 { &tile.means } else { shown };
+        let mut encoders = vec![gpu.guarded(|| tile.resolve(gpu, resolver, *region, means))?];
+        if strength > 0.0 {
+            let size = UVec2::new(region.width, region.height);
+            encoders.push(denoiser.encode(size, [means, &tile.counts, &tile.guides], strength, shown)?);
+        }
+        gpu.guarded(|| _ = gpu.submit(encoders.into_iter().map(wgpu::CommandEncoder::finish).collect::<Vec<_>>()))
     }
 }

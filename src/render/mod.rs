@@ -152,7 +152,7 @@ impl Renderer {
     }
 
     fn tiles(&self, region: Region) -> Vec<Region> {
-        region.tiles(self.tile_pixels.min(self.tracer.most_tile_pixels()), CELL_SIDE)
+        region.tiles(self.tile_pixels.min(self.tracer.most_tile_pixels(self.tracer.scene.features.passes)), CELL_SIDE)
     }
 
     /// Starts afresh on the same adapter, with less at a time.

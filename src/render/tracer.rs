@@ -54,10 +54,10 @@ impl Tracer {
         }
     }
 
-    pub fn most_tile_pixels(&self) -> usize {
+    pub fn most_tile_pixels(&self, has_passes: bool) -> usize {
         match &self.twin {
             Twin::Cpu(_) => usize::MAX,
-            Twin::Gpu(gpu) => gpu.most_tile_pixels(),
+            Twin::Gpu(gpu) => gpu.most_tile_pixels(has_passes),
         }
     }
 
@@ -123,20 +123,22 @@ impl Tracer {
         }
     }
 
-    /// Puts each pixel's mean into `means`, a buffer of `screen`. On the tracer's own GPU they never leave it.
+    /// Puts each pixel's mean into `means`, denoised with a `strength` from 0 to 1, if this tracer runs on `screen`.
+    /// Otherwise it returns them, to be uploaded.
     #[cfg(feature = "viewer")]
-    pub fn write_means(&self, screen: &crate::gpu::Gpu, means: &wgpu::Buffer) -> Result<()> {
-        match &self.twin {
-            Twin::Gpu(gpu) if gpu.runs_on(screen) => gpu.resolve_into(means),
-            _ => {
-                let film = self.read()?;
-                screen.guarded(|| {
-                    screen.queue.write_buffer(means, 0, bytemuck::cast_slice(&film.pixels));
-                    // A hidden window submits nothing, and the uploads would pile up.
-                    screen.submit([]);
-                })
-            }
+    pub fn write_means(
+        &mut self,
+        screen: &crate::gpu::Gpu,
+        means: &wgpu::Buffer,
+        strength: f32,
+    ) -> Result<Option<Vec<glam::Vec4>>> {
+        if let Twin::Gpu(gpu) = &mut self.twin
+            && gpu.runs_on(screen)
+        {
+            return gpu.resolve_into(means, strength).map(|()| None);
         }
+        let film = self.read()?;
+        Ok(Some(if strength > 0.0 { crate::cpu::denoise(&film, strength) } else { film.pixels }))
     }
 
     pub fn read(&self) -> Result<Film> {

@@ -21,6 +21,8 @@ pub(super) struct Picture {
     /// Zero for a coarse picture.
     pub samples: u32,
     pub paths_per_second: f64,
+    /// A pass is shown without exposure or tone map.
+    pub is_pass: bool,
 }
 
 /// The shader's `Look`.
@@ -75,8 +77,9 @@ impl Display {
             corner: [area.left as f32, area.top as f32],
             extent: [area.width as f32, area.height as f32],
             size: picture.size,
-            gain: settings.exposure.exp2(),
+            gain: if picture.is_pass { 1.0 } else { settings.exposure.exp2() },
             tonemap: match settings.tonemap {
+                _ if picture.is_pass => 0,
                 ToneMap::Clamp => 0,
                 ToneMap::Neutral => 1,
                 ToneMap::Agx => 2,
@@ -108,7 +111,7 @@ mod tests {
             (u64::from(SIDE * SIDE), wgpu::Extent3d { width: SIDE, height: SIDE, ..Default::default() });
         let means = Arc::new(gpu.buffer("means", pixels * PIXEL_BYTES, usage));
         gpu.queue.write_buffer(&means, 0, bytemuck::cast_slice(&film.pixels));
-        let picture = Picture { means, size: [SIDE; 2], job: 0, samples: 1, paths_per_second: 0.0 };
+        let picture = Picture { means, size: [SIDE; 2], job: 0, samples: 1, paths_per_second: 0.0, is_pass: false };
         let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size,

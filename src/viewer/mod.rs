@@ -11,6 +11,7 @@ mod gestures;
 mod loader;
 mod navigation;
 mod pacer;
+mod preview;
 mod progressive;
 mod saving;
 mod screen;

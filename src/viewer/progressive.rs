@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::display::{PIXEL_BYTES, Picture};
 use super::pacer::{Pacer, SETTLING_TIME, refresh_interval};
+use super::preview::{Denoising, pass_colors};
 use super::saving::PictureRequest;
 use super::turns::Turns;
 use super::worker::{Job, Order, needs_restart};
@@ -16,7 +17,7 @@ use crate::gpu::Gpu;
 use crate::pack::Packed;
 use crate::render::schedule::Schedule;
 use crate::render::tracer::Tracer;
-use crate::{Device, DeviceKind, Result, Settings};
+use crate::{Denoiser, Device, DeviceKind, Result, Settings};
 
 /// The samples of one job at one size.
 struct Run {
@@ -31,6 +32,8 @@ struct Run {
     /// Wall-clock time spent on this run, without the pauses.
     busy: Duration,
     shown: Option<Instant>,
+    /// What it took to make the last picture from the sums.
+    showing_time: Duration,
 }
 
 impl Run {
@@ -121,8 +124,9 @@ impl Progressive {
     }
 
     fn take_up(&mut self, job: Box<Job>) -> Result<()> {
+        let has_passes = self.tracer.as_ref().is_some_and(|tracer| tracer.scene.features.passes);
         match &mut self.run {
-            Some(run) if !needs_restart(&run.job.scene, &job.scene) => {
+            Some(run) if !needs_restart(&run.job.scene, &job.scene) && (has_passes || !job.preview.needs_passes()) => {
                 run.job = job;
                 self.show()
             }
@@ -135,15 +139,18 @@ impl Progressive {
     }
 
     fn begin(&mut self, job: Box<Job>, divisor: u32) -> Result<()> {
+        let mut scene = job.scene.clone();
+        scene.settings.passes |= job.preview.needs_passes();
         let tracer = match &mut self.tracer {
             Some(tracer) => tracer,
-            none => none.insert(Tracer::new(job.base.clone(), &self.device)?),
+            none => none.insert(Tracer::new(Packed::new(&scene, Some(&job.base))?, &self.device)?),
         };
-        let most_pixels = tracer.most_tile_pixels().min((self.screen.binding_bytes() / PIXEL_BYTES) as usize);
+        let most_pixels = tracer
+            .most_tile_pixels(scene.settings.has_passes())
+            .min((self.screen.binding_bytes() / PIXEL_BYTES) as usize);
         let sharpest = region_within(&job.scene.settings, 1, most_pixels);
         let region = region_within(&job.scene.settings, divisor, most_pixels);
 
-        let mut scene = job.scene.clone();
         (scene.settings.width, scene.settings.height) = (region.width, region.height);
         let has_same_objects = Arc::ptr_eq(&tracer.scene.scene.objects, &scene.objects);
         tracer.update(Packed::new(&scene, Some(if has_same_objects { &tracer.scene } else { &job.base }))?)?;
@@ -158,6 +165,7 @@ impl Progressive {
             started: Instant::now(),
             busy: Duration::ZERO,
             shown: None,
+            showing_time: Duration::ZERO,
         });
         Ok(())
     }
@@ -186,13 +194,15 @@ impl Progressive {
             return Ok(());
         }
         run.samples = batch.counts.end;
-        let is_stale = run.shown.is_none_or(|shown| shown.elapsed() >= refresh_interval(run.started.elapsed()));
+        // Denoising on the CPU would otherwise take most of the time.
+        let interval = refresh_interval(run.started.elapsed()).max(3 * run.showing_time);
+        let is_stale = run.shown.is_none_or(|shown| shown.elapsed() >= interval);
         if is_stale || run.is_finished() { self.show() } else { Ok(()) }
     }
 
     /// Hands the window the means so far, if every pixel has one.
     fn show(&mut self) -> Result<()> {
-        let (Some(tracer), Some(run)) = (&self.tracer, self.run.as_mut().filter(|run| run.samples > 0)) else {
+        let (Some(tracer), Some(run)) = (&mut self.tracer, self.run.as_mut().filter(|run| run.samples > 0)) else {
             return Ok(());
         };
         let (screen, bytes) = (&self.screen, run.region.area() as u64 * PIXEL_BYTES);
@@ -206,12 +216,25 @@ impl Progressive {
                 buffer
             }
         };
-        tracer.write_means(screen, &means)?;
-        run.shown = Some(Instant::now());
+        let (preview, started) = (run.job.preview, Instant::now());
+        let strength = preview.denoising_strength(run.samples, run.job.scene.settings.samples);
+        let on_host = match preview.pass {
+            Some(pass) => Some(pass_colors(&tracer.read()?, pass)),
+            None => tracer.write_means(screen, &means, strength)?,
+        };
+        if let Some(pixels) = on_host {
+            screen.guarded(|| {
+                screen.queue.write_buffer(&means, 0, bytemuck::cast_slice(&pixels));
+                // A hidden window submits nothing, and the uploads would pile up.
+                screen.submit([]);
+            })?;
+        }
+        (run.shown, run.showing_time) = (Some(Instant::now()), started.elapsed());
         self.mailbox.post(Message::Picture(Picture {
             means,
             size: [run.region.width, run.region.height],
             job: run.job.number,
+            is_pass: preview.pass.is_some(),
             samples: if run.is_coarse { 0 } else { run.samples },
             paths_per_second: run.region.area() as f64 * f64::from(run.samples) / run.busy.as_secs_f64(),
         }));
@@ -223,7 +246,10 @@ impl Progressive {
         let is_sharp = self.waiting.is_none() && self.run.as_ref().is_some_and(|run| !run.is_coarse && run.samples > 0);
         if let Some(tracer) = self.tracer.as_ref().filter(|_| is_sharp) {
             for request in self.saves.drain(..) {
-                let film = tracer.read()?;
+                let mut film = tracer.read()?;
+                if self.run.as_ref().is_some_and(|run| run.job.preview.denoising == Denoising::Always) {
+                    film.denoise(Denoiser::Builtin, &self.device)?;
+                }
                 let samples = film.samples();
                 let plural = if samples == 1 { "" } else { "s" };
                 let describe = |path: PathBuf| format!("Saved {} ({samples} sample{plural})", path.display());

@@ -10,6 +10,7 @@ use super::display::Picture;
 use super::document::{Document, Pick};
 use super::gestures::{Command, Gestures, Situation};
 use super::loader::{Loaded, Loader};
+use super::preview::Preview;
 use super::saving::{PictureRequest, ProbeRequest};
 use super::screen::Backdrop;
 use super::ui::{self, Status};
@@ -30,7 +31,7 @@ pub(super) struct Session {
     status: Status,
     picture: Option<Picture>,
     /// The scene that the worker was last given, and that job's number.
-    ordered: Option<Scene>,
+    ordered: Option<(Scene, Preview)>,
     job: u64,
     window_size: [u32; 2],
     is_paused: bool,
@@ -183,15 +184,20 @@ impl Session {
 
     fn update_worker(&mut self) {
         let Some(Document { scene, loaded, .. }) = &self.document else { return };
-        if self.ordered.as_ref().is_none_or(|ordered| needs_restart(ordered, scene)) {
+        let preview = self.status.preview;
+        if self.ordered.as_ref().is_none_or(|(ordered, _)| needs_restart(ordered, scene)) {
             self.job += 1;
             self.status.samples = 0;
             self.status.awaited_since.get_or_insert_with(Instant::now);
-        } else if self.ordered.as_ref().is_some_and(|ordered| ordered.settings.samples == scene.settings.samples) {
+        } else if self
+            .ordered
+            .as_ref()
+            .is_some_and(|(ordered, shown)| (ordered.settings.samples, *shown) == (scene.settings.samples, preview))
+        {
             return;
         }
-        self.ordered = Some(scene.clone());
-        let job = Job { number: self.job, scene: scene.clone(), base: loaded.packed.clone() };
+        self.ordered = Some((scene.clone(), preview));
+        let job = Job { number: self.job, scene: scene.clone(), preview, base: loaded.packed.clone() };
         self.worker.order(Order::Trace(Box::new(job)));
     }
 

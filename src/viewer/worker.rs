@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
 use super::Mailbox;
+use super::preview::Preview;
 use super::progressive::Progressive;
 use super::saving::{PictureRequest, ProbeRequest};
 use super::turns::Turns;
@@ -25,6 +26,7 @@ pub(super) struct Job {
     /// Comes back in each picture, to tell which scene it shows.
     pub number: u64,
     pub scene: Scene,
+    pub preview: Preview,
     /// A packed scene with the same objects.
     pub base: Packed,
 }

@@ -49,7 +49,7 @@ fn a_caustic_that_is_hard_to_find_keeps_its_light() {
     let mut scene = studio(16, 40_000);
     add_floor(scene.camera(camera(DVec3::Y, DVec3::ZERO, 1.0)));
     add(&mut scene, Object::cuboid(DVec3::Y * 5.0, [4.0, 0.1, 4.0]), Material::glass(1.5, 0.0));
-    add(&mut scene, Object::sphere(DVec3::Y * 10.0, 0.1), lamp([1e4; 3]));
+    add(&mut scene, Object::sphere(DVec3::Y * 20.0, 0.2), lamp([1e4; 3]));
     scene.light(Light::point(DVec3::Y * 2.0, [12.0; 3])).settings().noise_threshold = Some(0.02);
     let expected = 0.5 * (3.0 / std::f64::consts::PI + 0.96 / 1.04);
     assert_close("the floor", picture(&scene, &Device::cpu()).mean(), expected, 0.05);

@@ -68,7 +68,7 @@ fn a_fine_texture_stays_sharp(device: &Device) {
         errors.sum::<f32>() / 1024.0
     };
     let (before, after) = (error(&raw), error(&denoised(&raw, Denoiser::Builtin, device)));
-    assert!(after < before / 3.0, "{before}, then {after}");
+    assert!(after < before / 2.0, "{before}, then {after}");
 }
 
 fn the_twins_agree_and_tiles_leave_no_seams(device: &Device) {

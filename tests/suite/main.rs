@@ -50,6 +50,8 @@ use std::process::ExitCode;
 use harness::Suite;
 
 fn main() -> ExitCode {
+    // Before any driver, whose older C++ runtime would not do for a conda build of the denoiser.
+    let _ = raylume::Denoiser::best();
     let mut suite = Suite::new();
     adaptive::register(&mut suite);
     agreement::register(&mut suite);

@@ -11,7 +11,8 @@ use super::loader::Loaded;
 use super::saving::{with_ending, write_new};
 use crate::image_io::{extension, open_input, write_atomically};
 use crate::scene::Sky;
-use crate::scene::name_of;
+use crate::scene::{Shape, name_of};
+use crate::{AtomStyle, ColorMap, ParticleOptions};
 use crate::{Camera, Error, Filter, Integrator, Result, Scene, Settings, ToneMap};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -87,7 +88,15 @@ fn around_model(Loaded { path, options, written: alone, .. }: &Loaded, shown: &S
         set(&mut file, "environment", "strength", short(alone.environment.strength));
     }
 
-    let mut keys = vec![("shape", "mesh".into()), ("file", name_beside(path, path)?)];
+    let is_particles = alone.objects.first().is_some_and(|object| matches!(object.shape, Shape::Particles(_)));
+    let mut keys =
+        vec![("shape", if is_particles { "particles" } else { "mesh" }.into()), ("file", name_beside(path, path)?)];
+    let ParticleOptions { radius, style, color_by, colormap } = &options.particles;
+    keys.extend(radius.map(|radius| ("radius", short(radius).into())));
+    keys.extend((*style != AtomStyle::default()).then(|| ("style", name_of(AtomStyle::NAMES, *style).into())));
+    if let Some(property) = color_by {
+        keys.extend([("color_by", property.into()), ("colormap", name_of(ColorMap::NAMES, *colormap).into())]);
+    }
     keys.extend(options.variant.as_ref().map(|variant| ("variant", variant.into())));
     keys.extend(options.z_up.then(|| ("up", "z".into())));
     keys.extend((!alone.lights.is_empty()).then(|| ("lights", true.into())));

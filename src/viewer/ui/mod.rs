@@ -10,6 +10,7 @@ use egui::{Color32, Context, Frame, Rect, Slider, SliderClamping, Ui, emath::Num
 
 use super::document::Document;
 use super::gestures::Command;
+use super::preview::Preview;
 use crate::scene::name_of;
 use crate::{DeviceInfo, DeviceKind, Result};
 
@@ -35,6 +36,7 @@ pub(super) struct Status {
     pub load_error: Option<String>,
     pub tracing_error: Option<String>,
     pub shows_controls: bool,
+    pub preview: Preview,
     /// Whether the picture has the file's aspect ratio rather than the window's.
     pub keeps_shape: bool,
     /// The inspector, which the first click of two may open under the pointer, must let the second through.
@@ -57,6 +59,7 @@ impl Status {
             load_error: None,
             tracing_error: None,
             shows_controls: true,
+            preview: Preview::default(),
             keeps_shape: false,
             awaits_second_click: false,
             device: if is_cpu { format!("{}, {}", device.name, device.backend) } else { device.name.clone() },

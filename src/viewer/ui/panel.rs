@@ -7,7 +7,8 @@ use super::{ACCENT, CARD_WIDTH, ROOM_FOR_TWO_CARDS, Status, card, choice, row, r
 use crate::scene::Sky;
 use crate::viewer::document::Document;
 use crate::viewer::gestures::Command;
-use crate::{Integrator, ToneMap};
+use crate::viewer::preview::{Denoising, Preview};
+use crate::{Integrator, Pass, ToneMap};
 
 /// `raylume info` gives them all.
 const LISTED_WARNINGS: usize = 20;
@@ -25,7 +26,10 @@ pub(super) fn show(context: &Context, status: &mut Status, document: &mut Docume
                     ui.set_width(CARD_WIDTH);
                     progress(ui, status, document);
                     ui.separator();
-                    rows(ui, "settings", |ui| settings(ui, document));
+                    rows(ui, "settings", |ui| {
+                        preview(ui, &mut status.preview);
+                        settings(ui, document);
+                    });
                     ui.separator();
                     command = saving(ui, status, document);
                     warnings(ui, &document.scene.warnings);
@@ -52,6 +56,12 @@ fn progress(ui: &mut Ui, status: &Status, document: &Document) {
             row(ui, label, |ui| ui.add(Label::new(RichText::new(fact).strong()).truncate()));
         }
     });
+}
+
+fn preview(ui: &mut Ui, preview: &mut Preview) {
+    let passes = Pass::NAMES.iter().map(|&(name, pass)| (name, Some(pass)));
+    choice(ui, "Show", &[("picture", None)].into_iter().chain(passes).collect::<Vec<_>>(), &mut preview.pass);
+    choice(ui, "Denoise", Denoising::NAMES, &mut preview.denoising);
 }
 
 fn settings(ui: &mut Ui, document: &mut Document) {

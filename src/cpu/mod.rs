@@ -18,6 +18,7 @@ mod mapping;
 mod material;
 mod media;
 mod path;
+mod prefetch;
 pub(crate) mod probe;
 mod sampler;
 mod shapes;

@@ -1,6 +1,6 @@
 //! Where a ray meets one primitive. The direction need not be a unit vector, as it is not within an instance.
 
-use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
+use glam::{BVec4A, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
 use crate::pack::records::{CAPSULE, DISK, Primitive, QUAD, SPHERE, TRIANGLE};
 
@@ -8,6 +8,7 @@ use crate::pack::records::{CAPSULE, DISK, Primitive, QUAD, SPHERE, TRIANGLE};
 pub(crate) const FAR: f32 = 1e30;
 /// The distance of what is not hit. Infinity would do, but shaders may not use it.
 pub(super) const MISS: f32 = 3e38;
+const XYZ: BVec4A = BVec4A::new(true, true, true, false);
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Line {
@@ -55,8 +56,9 @@ fn plane_distance(line: &Line, triangle: &Primitive) -> f32 {
 /// for the edge that they share, and a tie counts for both, so no ray slips between them.
 #[inline(always)]
 fn meet_triangle(line: &Line, primitive: &Primitive) -> Meeting {
-    let [a, b, c] =
-        [primitive.a, primitive.b, primitive.c].map(|corner| Vec3A::from(corner) - Vec3A::from(line.origin));
+    // Each corner is loaded whole, with the number behind it, which is then masked off.
+    let words: [Vec4; 3] = bytemuck::cast(*primitive);
+    let [a, b, c] = words.map(|word| Vec3A::from_vec4(Vec4::select(XYZ, word, Vec4::ZERO)) - Vec3A::from(line.origin));
     let offsets = glam::Mat3A::from_cols(a, b, c).transpose();
     let (x, y) = (project(&offsets, line.across_x), project(&offsets, line.across_y));
     let (left, right) = (x.yzx() * y.zxy(), y.yzx() * x.zxy());

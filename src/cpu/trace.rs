@@ -9,6 +9,7 @@ use fearless_simd::{Level, dispatch, f32x8, i32x8, u8x16};
 use fearless_simd_macros::simd;
 use glam::{UVec4, Vec2, Vec3, Vec3A};
 
+use super::prefetch::prefetch;
 use super::shapes::{Line, MISS, kind_of, line_through, meet, meet_flat};
 use super::transform::to_object;
 use crate::pack::records::{INSTANCE, NONE, Node, PLANE};
@@ -19,6 +20,8 @@ const ANY_CHILD: u32 = 1 << 24;
 const ROOT: u32 = 1 << 31;
 /// Entry distances shrink by this much, more than their rounding error, so that no box is missed.
 const NEAR_SLACK: f32 = 0.999_998;
+/// A scene of no more stays in the processor's cache.
+const CACHED_PRIMITIVES: usize = 20_000;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Ray {
@@ -166,6 +169,18 @@ fn meet_planes(scene: &Packed, ray: &Ray) -> Hit {
     hit
 }
 
+#[inline(always)]
+fn prefetch_entered(scene: &Packed, node: &Node, mut entered: u32) {
+    while entered != 0 {
+        let before = node.contents & (entered - 1) & !entered;
+        match entered.trailing_zeros() {
+            24.. => prefetch(&scene.geometry.nodes, node.first_child + (before >> 24).count_ones()),
+            _ => prefetch(&scene.geometry.primitives, node.first_primitive + before.count_ones()),
+        }
+        entered &= entered - 1;
+    }
+}
+
 /// The shader's loop, which there must do without recursion. The width of the processor's vectors changes no hit.
 #[simd]
 fn traverse<S: Simd>(simd: S, scene: &Packed, ray: &Ray, root: u32, instance: Instance, hit: &mut Hit) {
@@ -176,7 +191,7 @@ fn traverse<S: Simd>(simd: S, scene: &Packed, ray: &Ray, root: u32, instance: In
     let slabs = slabs_along(line.direction);
     let mut tally = Tally { rays: u64::from(instance.object == NONE), ..Tally::default() };
     let mut stack = [(0, 0); DEEPEST];
-    let mut depth = 0;
+    let (mut depth, is_large) = (0, scene.geometry.primitives.len() > CACHED_PRIMITIVES);
     // The index of a node's first child, and in the top byte the children to visit, in the bottom one all it has.
     let (mut first_child, mut children) = (root, ROOT);
     'search: loop {
@@ -189,6 +204,9 @@ fn traverse<S: Simd>(simd: S, scene: &Packed, ray: &Ray, root: u32, instance: In
         let entered = entered_slots(simd, node, line.origin, &slabs, ray.start, hit.distance);
         (first_child, children) = (node.first_child, nearest_first(entered, slabs.octant) | node.contents >> 24);
         tally.nodes += 1;
+        if is_large {
+            prefetch_entered(scene, node, entered);
+        }
 
         let mut pending = entered & (ANY_CHILD - 1);
         while pending != 0 {

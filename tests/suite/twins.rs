@@ -10,7 +10,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// What one language needs and the other does not.
-const UNPAIRED: [&str; 2] = ["four_slots", "opaque"];
+const UNPAIRED: [&str; 3] = ["four_slots", "opaque", "prefetch_entered"];
 /// Entry points, the hardware's traversal, and the vector operations that WGSL has built in.
 const WITHOUT_TWIN: [&str; 5] = ["kernel", "hardware", "resolve", "vector", "display"];
 

@@ -68,7 +68,7 @@ fn likeness(own: Lit, other: Lit, level: u32) -> f32 {
     let alpha_distance = alpha * alpha / (own.alpha_variance + 0.7 * other.alpha_variance + LEAST_VARIANCE);
     let normal = own.normal - other.normal;
     let tint = (own.tint - other.tint) / (own.tint + other.tint);
-    let tolerance = 11.0 * pow(0.31, f32(level));
+    let tolerance = 9.0 * pow(0.55, f32(level));
     return falloff((color_distance + alpha_distance) / tolerance + 5.0 * width * dot(normal, normal) + select(4.0, 0.7, level == 0u) * dot(tint, tint));
 }
 
@@ -85,7 +85,7 @@ fn filtered(pixel: vec2i, level: u32) -> Lit {
             continue;
         }
         let other = before[index_of(place)];
-        let shape = select(select(vec2f(1.0), vec2f(0.48), abs(offset) == vec2i(1)), vec2f(0.06), abs(offset) == vec2i(2));
+        let shape = select(select(vec2f(1.0), vec2f(0.48), abs(offset) == vec2i(1)), vec2f(0.11), abs(offset) == vec2i(2));
         let steadiness = (own.variance + LEAST_VARIANCE) / (own.variance + LEAST_VARIANCE + distrust * max(other.variance - own.variance, 0.0));
         let weight = shape.x * shape.y * likeness(own, other, level) * steadiness;
         change += weight * (other.light - own.light);

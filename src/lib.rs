@@ -1,4 +1,20 @@
 //! A GPU path tracer with a CPU reference that validates it.
+//!
+//! Make a [`Scene`] with a [`SceneBuilder`] or [`load`] one, [`render`] it on a [`Device`], and save the [`Film`].
+//! [`compare`] says whether a GPU's picture is the CPU's.
+//!
+//! ```
+//! use raylume::{Device, Environment, Material, Object, SceneBuilder};
+//!
+//! let mut scene = SceneBuilder::new();
+//! let gold = scene.material(Material::metal([1.0, 0.8, 0.3], 0.2));
+//! scene.add(Object::sphere([0.0, 1.0, 0.0], 1.0).material(gold));
+//! scene.environment(Environment::gradient([0.1; 3], [0.6, 0.7, 1.0]));
+//! scene.settings().resize(Some(32), None);
+//! let film = raylume::render(&scene.build()?, &Device::cpu())?;
+//! assert_eq!((film.width(), film.height(), film.samples()), (32, 18, 256));
+//! # Ok::<(), raylume::Error>(())
+//! ```
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
@@ -39,3 +55,9 @@ pub use scene::{
 };
 #[cfg(feature = "viewer")]
 pub use viewer::{ViewOptions, view};
+
+/// Has the manual's programs compiled with the other examples.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -1,8 +1,8 @@
 //! The built-in denoiser: the edge-avoiding à-trous filter of Dammertz et al. (2010), steered by each pixel's variance
 //! as in Schied et al., "Spatiotemporal Variance-Guided Filtering" (2017).
 //!
-//! It filters the light and not the colour, so textures stay sharp. Its constants gave the least relative error on the
-//! reference scenes and on three models, at 16 and 256 samples.
+//! It filters the light and not the colour, so textures stay sharp. Its constants were fitted for the least relative
+//! error on the reference scenes and three models. The wide levels were then loosened a little, against mottling.
 
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -78,7 +78,7 @@ fn likeness(own: &Lit, other: &Lit, level: u32) -> f32 {
     let normal = own.normal.distance_squared(other.normal) * 5.0 * (1 << level) as f32;
     let tint =
         ((own.tint - other.tint) / (own.tint + other.tint)).length_squared() * if level == 0 { 0.7 } else { 4.0 };
-    let tolerance = (0..level).fold(11.0, |tolerance, _| tolerance * 0.31);
+    let tolerance = (0..level).fold(9.0, |tolerance, _| tolerance * 0.55);
     falloff((color_distance + alpha_distance) / tolerance + normal + tint)
 }
 
@@ -94,7 +94,7 @@ fn filtered(film: &Film, before: &[Lit], pixel: IVec2, level: u32) -> Lit {
             continue;
         }
         let other = &before[index_of(film, place)];
-        let shape = offset.abs().to_array().map(|steps| [1.0, 0.48, 0.06][steps as usize]);
+        let shape = offset.abs().to_array().map(|steps| [1.0, 0.48, 0.11][steps as usize]);
         let floor = own.variance + LEAST_VARIANCE;
         let steadiness = floor / (floor + distrust * (other.variance - own.variance).max(0.0));
         let weight = shape[0] * shape[1] * likeness(own, other, level) * steadiness;

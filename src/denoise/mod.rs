@@ -3,7 +3,9 @@
 mod oidn;
 
 use glam::Vec4;
+use rayon::prelude::*;
 
+use crate::film::passes::{DARK, brightness};
 use crate::film::{crop, paste};
 use crate::gpu::{Gpu, GpuDenoiser};
 use crate::pack::records::DENOISE_REACH;
@@ -63,11 +65,29 @@ impl Film {
             _ => builtin(self, device.gpu.as_ref())?,
         };
         if denoiser == Denoiser::Oidn {
-            pixels.iter_mut().zip(oidn::denoise(self)?).for_each(|(pixel, color)| *pixel = color.extend(pixel.w));
+            pixels.par_iter_mut().zip(oidn::denoise(self)?).enumerate().for_each(|(index, (pixel, color))| {
+                *pixel = color.lerp(self.pixels[index].truncate(), trust_in_raw(self, index)).extend(pixel.w);
+            });
         }
         self.raw = std::mem::replace(&mut self.pixels, pixels);
         Ok(())
     }
+}
+
+/// The network makes small errors of its own, so a pixel with many samples and little noise is better as it is.
+fn trust_in_raw(film: &Film, index: usize) -> f32 {
+    const HALF_TRUSTED_SAMPLES: f32 = 256.0;
+    const HALF_TRUSTED_VARIANCE: f32 = 1e-3;
+
+    let (x, y) = ((index % film.width as usize) as u32, (index / film.width as usize) as u32);
+    let (left, top) = (x.saturating_sub(1), y.saturating_sub(1));
+    let around = Region { left, top, width: (x + 2).min(film.width) - left, height: (y + 2).min(film.height) - top };
+    // The least, since along an edge the variance is high and the noise is not.
+    let variance = around.rows(film.width).flatten().map(|index| film.guides[index].variance).fold(f32::MAX, f32::min);
+    let relative =
+        variance / (brightness(film.pixels[index]).powi(2) + (DARK / film.exposure.exp2()).powi(2)).max(1e-30);
+    let squared = (film.counts[index] as f32 / HALF_TRUSTED_SAMPLES).powi(2);
+    squared / (1.0 + squared) / (1.0 + relative / HALF_TRUSTED_VARIANCE)
 }
 
 /// Each tile is filtered with all the pixels that can affect it, so there are no seams.

@@ -90,7 +90,7 @@ pub(super) fn check() -> Result<()> {
     api().map(drop)
 }
 
-/// The denoised colours of a film with passes.
+/// The denoised colours of a film with passes. Those have noise of their own, so they are cleaned first.
 pub(super) fn denoise(film: &Film) -> Result<Vec<Vec3>> {
     let api = api()?;
     let mut colors: Vec<Vec3> = film.pixels.iter().map(|pixel| pixel.truncate()).collect();
@@ -102,20 +102,24 @@ pub(super) fn denoise(film: &Film) -> Result<Vec<Vec3>> {
     unsafe {
         let device = (api.new_device)(BEST_DEVICE);
         (api.commit_device)(device);
-        let filter = (api.new_filter)(device, c"RT".as_ptr());
-        let set_image =
-            |name: &CStr, buffer| (api.set_image)(filter, name.as_ptr(), buffer, FLOAT3, width, height, 0, 0, 0);
-        let buffers = [(c"color", &colors), (c"albedo", &albedos), (c"normal", &normals)].map(|(name, values)| {
+        let images = [(c"color", &colors), (c"albedo", &albedos), (c"normal", &normals)].map(|(name, values)| {
             let buffer = (api.new_buffer)(device, bytes);
             (api.write_buffer)(buffer, 0, bytes, values.as_ptr().cast());
-            set_image(name, buffer);
-            buffer
+            (name, buffer)
         });
-        set_image(c"output", buffers[0]);
-        (api.set_bool)(filter, c"hdr".as_ptr(), true);
-        (api.commit_filter)(filter);
-        (api.execute_filter)(filter);
-        (api.read_buffer)(buffers[0], 0, bytes, colors.as_mut_ptr().cast());
+        for inputs in [&images[1..2], &images[2..], &images] {
+            let filter = (api.new_filter)(device, c"RT".as_ptr());
+            for &(name, buffer) in inputs.iter().chain(&[(c"output", inputs[0].1)]) {
+                (api.set_image)(filter, name.as_ptr(), buffer, FLOAT3, width, height, 0, 0, 0);
+            }
+            for flag in [c"hdr", c"cleanAux"] {
+                (api.set_bool)(filter, flag.as_ptr(), inputs.len() > 1);
+            }
+            (api.commit_filter)(filter);
+            (api.execute_filter)(filter);
+            (api.release_filter)(filter);
+        }
+        (api.read_buffer)(images[0].1, 0, bytes, colors.as_mut_ptr().cast());
 
         let mut message = std::ptr::null();
         let has_failed = (api.device_error)(device, &raw mut message) != 0;
@@ -123,8 +127,7 @@ pub(super) fn denoise(film: &Film) -> Result<Vec<Vec3>> {
             if message.is_null() { "no reason given".into() } else { CStr::from_ptr(message).to_string_lossy() };
         let outcome =
             if has_failed { Err(Error::Denoiser(format!("Open Image Denoise failed: {message}"))) } else { Ok(colors) };
-        (api.release_filter)(filter);
-        buffers.into_iter().for_each(|buffer| (api.release_buffer)(buffer));
+        images.into_iter().for_each(|(_, buffer)| (api.release_buffer)(buffer));
         (api.release_device)(device);
         outcome
     }

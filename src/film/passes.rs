@@ -7,6 +7,8 @@ use crate::mirror::records;
 
 /// Brighter samples count as this bright in the variance, so that their squares can be summed.
 pub(crate) const BRIGHTEST_SQUARED: f32 = 1e14;
+/// In exposed radiance. The eye, like the usual relative error, forgives the noise of darker pixels.
+pub(crate) const DARK: f32 = 0.1;
 
 records! {
     /// A pixel's passes.

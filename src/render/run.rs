@@ -11,6 +11,7 @@ use super::metering::metered_stops;
 use super::schedule::Schedule;
 use super::{Progress, RenderOptions, Renderer};
 use crate::film::Manifest;
+use crate::film::passes::DARK;
 use crate::image_io::part;
 use crate::pack::records::Criterion;
 use crate::{Error, Film, Region, Result};
@@ -24,8 +25,6 @@ const MOST_RECOVERIES: u32 = 3;
 const RECOVERY_PAUSE: Duration = Duration::from_secs(2);
 /// Adaptive sampling first judges a cell at this many samples.
 const FIRST_JUDGED: u32 = 32;
-/// In exposed radiance. The eye, like the usual relative error, forgives the noise of darker pixels.
-const DARK: f32 = 0.1;
 
 pub(super) struct Run<'a> {
     renderer: &'a mut Renderer,
@@ -36,6 +35,8 @@ pub(super) struct Run<'a> {
     film: Film,
     /// Those of the film that the tracer's own count does not include.
     earlier_non_finite: u64,
+    /// Whether a tile that is still to be rendered may have samples already.
+    has_samples_ahead: bool,
     progress: Progress,
     started: Instant,
     next_copy: Instant,
@@ -78,6 +79,7 @@ impl<'a> Run<'a> {
             samples,
             film,
             earlier_non_finite: 0,
+            has_samples_ahead: paths_resumed > 0,
             progress: Progress { paths_total, paths_resumed, ..Progress::default() },
             started: now,
             next_copy: now + COPY_INTERVAL,
@@ -111,7 +113,7 @@ impl<'a> Run<'a> {
                 Ok(ControlFlow::Continue(())) => _ = tiles.pop_front(),
                 Err(Error::Gpu(cause)) => {
                     self.recover(tile, cause)?;
-                    self.progress.paths_done = paths_before;
+                    (self.progress.paths_done, self.has_samples_ahead) = (paths_before, true);
                     tiles = tiles.into_iter().flat_map(|tile| self.renderer.tiles(tile)).collect();
                 }
                 Err(error) => return Err(error),
@@ -136,9 +138,7 @@ impl<'a> Run<'a> {
         let (wanted, area) = (self.samples.len() as u32, tile.area() as u64);
         let placed = Region { left: self.region.left + tile.left, top: self.region.top + tile.top, ..tile };
         let counts = || tile.rows(self.film.width).flat_map(|row| &self.film.counts[row]).copied();
-        // A fresh film's counts are not even in memory yet.
-        let is_fresh = (self.progress.paths_resumed == 0 && self.renderer.batch_time == super::BATCH_TIME)
-            || counts().all(|count| count == 0);
+        let is_fresh = !self.has_samples_ahead || counts().all(|count| count == 0);
         let mut done = if is_fresh { 0 } else { counts().min().unwrap_or(0).min(wanted) };
         self.progress.paths_done += area * u64::from(done);
         if done == wanted {
@@ -153,8 +153,8 @@ impl<'a> Run<'a> {
         let mut flow = ControlFlow::Continue(());
         let criterion = self.criterion(tile);
         let judged = (0..25).flat_map(|doublings| [FIRST_JUDGED, FIRST_JUDGED * 3 / 2].map(|count| count << doublings));
-        let stops = (done..wanted, criterion.is_some());
-        for stop in judged.filter(|stop| stops.1 && stops.0.contains(stop)).chain([wanted]) {
+        let to_judge = if criterion.is_some() { done..wanted } else { 0..0 };
+        for stop in judged.filter(|stop| to_judge.contains(stop)).chain([wanted]) {
             flow = self.sweep(tile, Schedule::new(placed, self.samples.start, stop).after(done), deadline)?;
             let Some(criterion) = criterion.filter(|_| stop < wanted && flow.is_continue() && !has_passed(deadline))
             else {

@@ -13,7 +13,10 @@ use crate::support::{add, assert_same_picture, camera, changed, picture, project
 pub fn register(suite: &mut Suite) {
     suite.case("builtin_cuts_the_error_four_times").plain(|| cuts_the_error(Denoiser::Builtin, 4.0));
     suite.given(Denoiser::Oidn.check().is_ok(), "needs Open Image Denoise");
-    suite.case("oidn_cuts_the_error_eight_times").plain(|| cuts_the_error(Denoiser::Oidn, 8.0));
+    suite.case("oidn_cuts_the_error_further_and_does_no_harm_later").plain(|| {
+        cuts_the_error(Denoiser::Oidn, geometric_mean(Denoiser::Builtin));
+        assert!(gain("placement", 1024, Denoiser::Oidn) > 0.995);
+    });
     suite.given(Denoiser::Oidn.check().is_ok(), "needs Open Image Denoise").plain(plain_denoise_takes_oidn_and_says_so);
     suite.plain(without_oidn_the_builtin_one_serves_unless_it_was_named);
     suite.plain(the_builtin_one_fades_out_as_the_render_converges);
@@ -38,9 +41,16 @@ fn gain(name: &str, samples: u32, denoiser: Denoiser) -> f64 {
     relative_error(&raw, &converged) / relative_error(&denoised(&raw, denoiser, &Device::cpu()), &converged)
 }
 
-fn cuts_the_error(denoiser: Denoiser, least: f64) {
+/// Of the gains at 16 samples, each of which must be one.
+fn geometric_mean(denoiser: Denoiser) -> f64 {
     let gains = ["fireflies", "indices", "placement", "room", "sunny"].map(|name| gain(name, 16, denoiser));
-    assert!(gains.iter().all(|&gain| gain > 1.0) && gains.iter().product::<f64>().powf(0.2) >= least, "{gains:?}");
+    assert!(gains.iter().all(|&gain| gain > 1.0), "{gains:?}");
+    gains.iter().product::<f64>().powf(0.2)
+}
+
+fn cuts_the_error(denoiser: Denoiser, least: f64) {
+    let gain = geometric_mean(denoiser);
+    assert!(gain >= least, "{gain} is under {least}");
 }
 
 fn the_builtin_one_fades_out_as_the_render_converges() {

@@ -17,6 +17,7 @@ mod lights;
 mod limits;
 mod lobes;
 mod long_renders;
+mod manual;
 mod models;
 mod optics;
 mod particles;
@@ -67,6 +68,7 @@ fn main() -> ExitCode {
     lens::register(&mut suite);
     lights::register(&mut suite);
     long_renders::register(&mut suite);
+    manual::register(&mut suite);
     models::register(&mut suite);
     optics::register(&mut suite);
     particles::register(&mut suite);

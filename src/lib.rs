@@ -51,7 +51,7 @@ pub use inspect::{
 pub use render::{Device, DeviceInfo, DeviceKind, Progress, RenderOptions, Renderer, merge, render};
 pub use scene::{
     AlphaMode, Camera, Environment, Filter, Image, Integrator, Light, Material, MaterialId, Mesh, Object, Particles,
-    Pbr, Scene, SceneBuilder, Settings, Slot, Texture, Wrap,
+    Pbr, Scene, SceneBuilder, Settings, Slot, Texture, Timing, Wrap,
 };
 #[cfg(feature = "viewer")]
 pub use viewer::{ViewOptions, view};

@@ -14,6 +14,7 @@ mod scene_file;
 mod statements;
 mod stl;
 mod studio;
+mod style;
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -39,7 +40,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Scene> {
     load_with(path, &LoadOptions::default())
 }
 
-/// Like [`load`], with a choice of camera, variant, up axis, floor, environment and the look of particles.
+/// Like [`load`], with a choice of camera, variant, animation, up axis, floor, environment and the look of particles.
 pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene> {
     load_from(path.as_ref(), options, &Sources::default())
 }

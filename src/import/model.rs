@@ -1,16 +1,15 @@
 //! What a model file holds, and its two uses: alone, or placed by a scene file.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3};
-use rayon::prelude::*;
 
+use super::style::Style;
 use super::{LoadOptions, Sources, gltf, obj, particles, ply, stl, studio};
 use crate::image_io::extension;
-use crate::scene::{LightKind, Shape};
-use crate::{Camera, Error, Light, MaterialId, Mesh, Object, Result, Scene, SceneBuilder};
+use crate::scene::{Cast, Clip, Moves, Shape, Track};
+use crate::{Error, MaterialId, Object, Result, Scene, SceneBuilder};
 
 type Reader = fn(&Path, &LoadOptions, &Sources) -> Result<Model>;
 
@@ -30,39 +29,6 @@ pub(super) const CREASE_DEGREES: f64 = 40.0;
 pub(super) const Z_UP: DAffine3 =
     DAffine3 { matrix3: DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y), translation: DVec3::ZERO };
 
-/// Where a mesh's shading normals come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Shading {
-    /// The file's, or else smooth but for sharp edges, or none if the format says so.
-    #[default]
-    Creased,
-    /// The file's, or else smooth across every edge.
-    Smooth,
-    /// None.
-    Flat,
-}
-
-impl Shading {
-    fn apply(self, mesh: Mesh, model: &Model) -> Mesh {
-        match self {
-            Self::Flat => Mesh { normals: Vec::new(), ..mesh },
-            Self::Smooth if model.has_made_normals => mesh.smoothed(180.0),
-            _ if !mesh.normals.is_empty() => mesh,
-            Self::Creased if model.is_flat => mesh,
-            Self::Creased => mesh.smoothed(CREASE_DEGREES),
-            Self::Smooth => mesh.smoothed(180.0),
-        }
-    }
-}
-
-/// The choices of a scene file that change a model's meshes. Uses of a file in the same style share them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Style {
-    pub shading: Shading,
-    /// Vertex colours belong to the file's material, and go when it is overridden.
-    pub drop_colors: bool,
-}
-
 /// The objects, materials and warnings of a model file, and any camera and lights that it brings.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Model {
@@ -71,6 +37,17 @@ pub(super) struct Model {
     pub is_flat: bool,
     /// The reader computed the normals, so a choice of shading may replace them.
     pub has_made_normals: bool,
+    pub clip: Option<Arc<Clip>>,
+}
+
+/// How a scene file uses a model.
+pub(super) struct Use {
+    /// Gives its name and transform.
+    pub parent: Object,
+    /// What each of the model's materials is called in the scene, unless one `material` stands for them all.
+    pub own_materials: Arc<[MaterialId]>,
+    pub material: Option<MaterialId>,
+    pub brings_lights: bool,
 }
 
 impl Model {
@@ -86,7 +63,7 @@ impl Model {
     pub fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Self> {
         let unknown = || Error::input(path, format!("the name of a model must end in {}", Self::extensions()));
         let reader = Self::reader_for(path).ok_or_else(unknown)?;
-        let choices = [("camera", &options.camera), ("variant", &options.variant)];
+        let choices = [("camera", &options.camera), ("variant", &options.variant), ("animation", &options.animation)];
         if let Some((what, Some(name))) = choices.into_iter().find(|(_, name)| name.is_some())
             && !matches!(extension(path).as_str(), "gltf" | "glb")
         {
@@ -119,11 +96,13 @@ impl Model {
     }
 
     /// The model alone, in the studio unless it has lights of its own.
-    pub fn into_scene(mut self, options: &LoadOptions) -> Result<Scene> {
-        if options.z_up {
-            self.stand_upright();
-        }
-        let mut builder = self.styled(Style::default()).contents;
+    pub fn into_scene(self, options: &LoadOptions) -> Result<Scene> {
+        let z_up = options.z_up;
+        let stand = move |cast: Cast| if z_up { cast.under(Z_UP) } else { cast };
+        let Self { contents: mut builder, clip, .. } = self.styled(Style::default());
+        let (objects, lights) = (std::mem::take(&mut builder.objects), std::mem::take(&mut builder.lights));
+        let cast = Cast { objects, lights, camera: builder.camera.take() };
+        add(&mut builder, cast, clip.map(|clip| (clip.moves, clip)), stand);
         builder.has_floor = options.floor;
         // A reader asks for it when the model's lamps are meshes.
         builder.auto_exposure |= !builder.lights.is_empty();
@@ -131,27 +110,6 @@ impl Model {
             builder.environment(studio());
         }
         Ok(Scene { is_turned_upright: options.z_up, ..builder.build()? })
-    }
-
-    fn stand_upright(&mut self) {
-        self.contents.lights = self.lights_under(Z_UP).collect();
-        self.contents.objects.iter_mut().for_each(|object| object.transform = Z_UP * object.transform);
-        if let Some(Camera { position, look_at, up, .. }) = &mut self.contents.camera {
-            [position, look_at, up].into_iter().for_each(|vector| *vector = Z_UP.matrix3 * *vector);
-        }
-    }
-
-    /// The lights, moved and turned by `transform`. As in glTF, scaling changes neither strength nor range.
-    pub fn lights_under(&self, transform: DAffine3) -> impl Iterator<Item = Light> {
-        self.contents.lights.iter().cloned().map(move |mut light| {
-            if let LightKind::Point { position } | LightKind::Spot { position, .. } = &mut light.kind {
-                *position = transform.transform_point3(*position);
-            }
-            if let LightKind::Spot { direction, .. } | LightKind::Sun { direction, .. } = &mut light.kind {
-                *direction = transform.transform_vector3(*direction);
-            }
-            light
-        })
     }
 
     pub fn has_vertex_colors(&self) -> bool {
@@ -162,57 +120,46 @@ impl Model {
         })
     }
 
-    /// Restyles each mesh once, however many objects share it.
-    pub fn styled(mut self, style: Style) -> Self {
-        let mut objects = std::mem::take(&mut self.contents.objects);
-        let mut meshes = Vec::new();
-        let mut index_of = HashMap::new();
-        let mut slots = Vec::new();
-        for object in &mut objects {
-            if let (Shape::Particles(particles), true) = (&mut object.shape, style.drop_colors) {
-                Arc::make_mut(particles).colors = Vec::new();
-            }
-            if let Shape::Mesh(slot) = &mut object.shape {
-                // With the objects' references gone, a mesh can be changed without a copy.
-                let mesh = std::mem::take(slot);
-                let index = *index_of.entry(Arc::as_ptr(&mesh)).or_insert_with(|| {
-                    meshes.push(mesh);
-                    meshes.len() - 1
-                });
-                slots.push((slot, index));
-            }
-        }
-        let restyle = |mesh| {
-            let mut mesh: Mesh = Arc::unwrap_or_clone(mesh);
-            if style.drop_colors {
-                mesh.colors = Vec::new();
-            }
-            Arc::new(style.shading.apply(mesh, &self))
-        };
-        let meshes: Vec<_> = meshes.into_par_iter().map(restyle).collect();
-        for (slot, index) in slots {
-            *slot = Arc::clone(&meshes[index]);
-        }
-        self.contents.objects = objects;
-        self
-    }
-
     /// Hands the materials and warnings to `builder`. Returns what each of the materials is called there.
-    pub fn register(&self, builder: &mut SceneBuilder) -> Vec<MaterialId> {
+    pub fn register(&self, builder: &mut SceneBuilder) -> Arc<[MaterialId]> {
         builder.warnings.extend_from_slice(&self.contents.warnings);
         let own = self.contents.materials[1..].iter().map(|material| builder.material(material.clone()));
         std::iter::once(MaterialId::default()).chain(own).collect()
     }
 
-    /// Adds the objects under the name and transform of `parent`, with `material` of each one's own.
-    pub fn place(&self, builder: &mut SceneBuilder, parent: &Object, material: impl Fn(MaterialId) -> MaterialId) {
-        for object in &self.contents.objects {
-            let mut placed = object.clone().transform(parent.transform).material(material(object.material));
-            if !parent.name.is_empty() {
-                let is_alone = self.contents.objects.len() == 1;
-                placed.name = if is_alone { parent.name.clone() } else { format!("{}/{}", parent.name, object.name) };
+    /// Adds the objects, and perhaps the lights, with their motion.
+    pub fn place(&self, builder: &mut SceneBuilder, Use { parent, own_materials, material, brings_lights }: Use) {
+        let is_alone = self.contents.objects.len() == 1;
+        let place = move |mut cast: Cast| {
+            for object in &mut cast.objects {
+                object.material = material.unwrap_or(own_materials[object.material.index()]);
+                if !parent.name.is_empty() {
+                    object.name =
+                        if is_alone { parent.name.clone() } else { format!("{}/{}", parent.name, object.name) };
+                }
             }
-            builder.add(placed);
-        }
+            cast.under(parent.transform)
+        };
+        let lights = if brings_lights { self.contents.lights.clone() } else { Vec::new() };
+        let followed = |moves: Moves| Moves { lights: moves.lights && brings_lights, camera: false, ..moves };
+        let clip = self.clip.clone().map(|clip| (followed(clip.moves), clip));
+        add(builder, Cast { objects: self.contents.objects.clone(), lights, camera: None }, clip, place);
+    }
+}
+
+/// Adds what `place` makes of `cast`, and a track that does the same to the given moves of a clip.
+fn add(
+    builder: &mut SceneBuilder,
+    cast: Cast,
+    clip: Option<(Moves, Arc<Clip>)>,
+    place: impl Fn(Cast) -> Cast + Send + Sync + 'static,
+) {
+    let (cast, first_object, first_light) = (place(cast), builder.objects.len(), builder.lights.len());
+    builder.objects.extend(cast.objects);
+    builder.lights.extend(cast.lights);
+    builder.camera = cast.camera.or(builder.camera.take());
+    if let Some((moves, clip)) = clip.filter(|&(moves, _)| moves != Moves::default()) {
+        let (objects, lights) = (first_object..builder.objects.len(), first_light..builder.lights.len());
+        builder.tracks.push(Track { clip, moves, objects, lights, place: Arc::new(place) });
     }
 }

@@ -12,6 +12,9 @@ pub struct LoadOptions {
     pub camera: Option<String>,
     /// Which of a glTF model's material variants to use.
     pub variant: Option<String>,
+    /// Which of a glTF model's animations to play: its name, or its number from 0.
+    /// Without it, each plays that moves nothing which an earlier one moves.
+    pub animation: Option<String>,
     /// Stands a model upright whose top is at +Z.
     pub z_up: bool,
     /// Adds a floor under the scene, which catches its shadows.
@@ -28,6 +31,7 @@ impl LoadOptions {
         let choices = [
             (self.camera.is_some(), ("--camera", "`[camera]`")),
             (self.variant.is_some(), ("--variant", "`variant` on a mesh")),
+            (self.animation.is_some(), ("--animation", "`animation` on a mesh")),
             (self.z_up, ("--up z", "`up = \"z\"` on a mesh")),
         ];
         choices.into_iter().find_map(|(is_made, names)| is_made.then_some(names)).or(self.for_particles_only())

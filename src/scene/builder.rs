@@ -7,7 +7,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::outline::outline;
-use super::{Camera, Environment, Light, Material, MaterialId, Object, Scene, Settings};
+use super::{Camera, Environment, Light, Material, MaterialId, Motion, Object, Scene, Settings, Track};
 use crate::math::Bounds;
 use crate::{Error, Result};
 
@@ -39,6 +39,7 @@ pub struct SceneBuilder {
     pub(crate) auto_exposure: bool,
     /// Whether to lay a floor under the objects.
     pub(crate) has_floor: bool,
+    pub(crate) tracks: Vec<Track>,
 }
 
 impl Default for SceneBuilder {
@@ -60,6 +61,7 @@ impl SceneBuilder {
             warnings: Vec::new(),
             auto_exposure: false,
             has_floor: false,
+            tracks: Vec::new(),
         }
     }
 
@@ -120,13 +122,15 @@ impl SceneBuilder {
             lights: Arc::new(self.lights),
             warnings: self.warnings,
             auto_exposure: self.auto_exposure,
+            framing: None,
+            motion: Arc::new(Motion::new(self.tracks, boxes, self.has_floor)),
+            source: None,
         })
     }
 
     fn add_floor(&mut self, bounds: Option<Bounds>) {
-        let under = |bounds: Bounds| bounds.center().with_y(bounds.min.y - FLOOR_GAP * bounds.size().length());
         let material = self.material(Material::diffuse([FLOOR_REFLECTANCE; 3]).shadow_catcher().name("floor"));
-        self.add(Object::plane(bounds.map_or(DVec3::ZERO, under), DVec3::Y).material(material).name("floor"));
+        self.add(floor_under(bounds).material(material).name("floor"));
     }
 
     fn check(&self) -> Result<()> {
@@ -161,6 +165,11 @@ impl SceneBuilder {
     }
 }
 
-fn label(kind: &str, number: usize, name: &str) -> String {
+pub(super) fn floor_under(bounds: Option<Bounds>) -> Object {
+    let under = |bounds: Bounds| bounds.center().with_y(bounds.min.y - FLOOR_GAP * bounds.size().length());
+    Object::plane(bounds.map_or(DVec3::ZERO, under), DVec3::Y)
+}
+
+pub(super) fn label(kind: &str, number: usize, name: &str) -> String {
     if name.is_empty() { format!("{kind} {number}") } else { format!("{kind} \"{name}\"") }
 }

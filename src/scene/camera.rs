@@ -1,6 +1,6 @@
 //! The thin-lens camera.
 
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3};
 
 use super::check::{self, Checked, require};
 use super::outline::corners;
@@ -86,6 +86,12 @@ impl Camera {
         let distance = if look_at + axes.z_axis * distance == look_at { look_at.length().max(1.0) } else { distance };
         let position = look_at + axes.z_axis * distance;
         Self { position, look_at, focus_distance: None, orthographic_height, ..self.clone() }
+    }
+
+    /// Moved and turned by `transform`, with the same lens.
+    pub(super) fn under(self, transform: DAffine3) -> Self {
+        let [position, look_at] = [self.position, self.look_at].map(|point| transform.transform_point3(point));
+        Self { position, look_at, up: transform.transform_vector3(self.up), ..self }
     }
 
     /// The unit vectors right, up and backwards, as columns.

@@ -5,9 +5,11 @@ mod camera;
 mod check;
 mod environment;
 mod fingerprint;
+mod flight;
 mod light;
 mod material;
 mod mesh;
+mod motion;
 mod normals;
 mod object;
 mod outline;
@@ -16,6 +18,7 @@ mod pbr;
 mod settings;
 mod tangents;
 mod texture;
+mod track;
 
 use std::sync::Arc;
 
@@ -27,11 +30,14 @@ pub use camera::Camera;
 pub(crate) use check::{BRIGHTEST, Flaw, LARGEST_COORDINATE};
 pub use environment::Environment;
 pub(crate) use environment::{Sky, SkyImage};
+pub(crate) use flight::{Flight, hermite};
 pub use light::Light;
 pub(crate) use light::LightKind;
 pub(crate) use material::MaterialKind;
 pub use material::{Material, MaterialId};
 pub use mesh::Mesh;
+use motion::Motion;
+pub use motion::Timing;
 pub use object::Object;
 pub(crate) use object::Shape;
 pub(crate) use particles::Bead;
@@ -41,6 +47,7 @@ pub(crate) use settings::name_of;
 pub use settings::{Filter, Integrator, Settings};
 pub(crate) use texture::Texels;
 pub use texture::{Image, Texture, Wrap};
+pub(crate) use track::{Cast, Clip, Length, Moves, Track};
 
 use crate::Result;
 use crate::math::Bounds;
@@ -51,6 +58,8 @@ pub struct Scene {
     pub(crate) settings: Settings,
     /// Without one, the scene is framed anew for each aspect ratio.
     pub(crate) camera: Option<Camera>,
+    /// The camera of a scene file that chose only a lens. While it is the scene's, frames are framed anew.
+    pub(crate) framing: Option<Camera>,
     pub(crate) environment: Environment,
     /// The first is the default material.
     pub(crate) materials: Arc<Vec<Material>>,
@@ -64,6 +73,9 @@ pub struct Scene {
     pub(crate) warnings: Vec<String>,
     /// Whether the picture's brightness is metered, before `exposure` is added to it.
     pub(crate) auto_exposure: bool,
+    pub(crate) motion: Arc<Motion>,
+    /// The scene that this is a frame of.
+    pub(crate) source: Option<Arc<Scene>>,
 }
 
 impl Scene {
@@ -93,10 +105,11 @@ impl Scene {
         }
     }
 
-    /// Replaces the camera, unless it is degenerate.
+    /// Replaces the camera and any motion that it had, unless the new one is degenerate.
     pub fn set_camera(&mut self, camera: Camera) -> Result<()> {
         camera.check().map_err(|flaw| flaw.within("camera"))?;
-        self.camera = Some(camera);
+        (self.camera, self.framing) = (Some(camera), None);
+        self.stop_camera();
         Ok(())
     }
 

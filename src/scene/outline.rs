@@ -1,6 +1,8 @@
 //! A few thousand points that enclose a scene closely, for a camera to frame.
 
-use glam::DVec3;
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::{Object, Shape};
@@ -8,6 +10,8 @@ use crate::math::Bounds;
 
 const CELLS_ACROSS: usize = 12;
 const TRIANGLES_PER_TASK: usize = 1 << 16;
+const RINGS: usize = 64;
+const POINTS_PER_RING: u32 = 72;
 
 /// The corners of boxes that together hold every object. `boxes` are the objects' own bounds, and `whole` their union.
 pub(super) fn outline(objects: &[Object], boxes: &[Option<Bounds>], whole: Bounds) -> Vec<DVec3> {
@@ -41,7 +45,33 @@ pub(super) fn outline(objects: &[Object], boxes: &[Option<Bounds>], whole: Bound
         }
     };
     let grids = objects.par_iter().zip(boxes).fold(|| Grid::new(whole), add);
-    grids.reduce_with(Grid::union).into_iter().flat_map(|grid| grid.cells).flatten().flat_map(corners).collect()
+    grids.reduce_with(Grid::union).into_iter().flat_map(Grid::into_corners).collect()
+}
+
+/// One outline for the `points` of many, which lie within `whole`.
+pub(super) fn thinned(points: &[DVec3], whole: Bounds) -> Vec<DVec3> {
+    let mut grid = Grid::new(whole);
+    points.iter().for_each(|&point| grid.add(point));
+    grid.into_corners().collect()
+}
+
+/// The outline of what `points` sweep as they turn about the vertical through the middle of `whole`.
+pub(super) fn revolved(points: &[DVec3], whole: Bounds) -> Vec<DVec3> {
+    let axis = whole.center().xz();
+    // Each holds radii in x and heights in y.
+    let mut rings = [None; RINGS];
+    for point in points {
+        let ring = ((point.y - whole.min.y) / whole.size().y * RINGS as f64) as usize;
+        let profile = DVec3::new(point.xz().distance(axis), point.y, 0.0);
+        grow(&mut rings[ring.min(RINGS - 1)], Bounds { min: profile, max: profile });
+    }
+    let around = |Bounds { min, max }: Bounds| {
+        (0..POINTS_PER_RING).flat_map(move |step| {
+            let across = axis + max.x * DVec2::from_angle(TAU * f64::from(step) / f64::from(POINTS_PER_RING));
+            [min.y, max.y].map(|height| DVec3::new(across.x, height, across.y))
+        })
+    };
+    rings.into_iter().flatten().flat_map(around).collect()
 }
 
 pub(super) fn corners(Bounds { min, max }: Bounds) -> [DVec3; 8] {
@@ -69,6 +99,10 @@ impl Grid {
         let place = ((point - self.origin) * self.cells_per_unit).to_array();
         let index = place.iter().fold(0, |index, &along| index * CELLS_ACROSS + (along as usize).min(CELLS_ACROSS - 1));
         grow(&mut self.cells[index], Bounds { min: point - reach, max: point + reach });
+    }
+
+    fn into_corners(self) -> impl Iterator<Item = DVec3> {
+        self.cells.into_iter().flatten().flat_map(corners)
     }
 
     fn union(mut self, other: Self) -> Self {

@@ -59,8 +59,7 @@ fn choices_that_cannot_apply_are_refused() {
 #[test]
 fn what_is_left_out_or_guessed_is_a_warning() {
     let cases = [
-        ("a.xyz", EXTENDED.repeat(2), "first frame"),
-        ("a.pdb", format!("{ATOM}END\n{ATOM}"), "first model"),
+        ("a.xyz", format!("{EXTENDED}2\nhalf a frame\n"), "all after frame 1 is left out"),
         ("a.xyz", EXTENDED.replace('H', "Qq"), "\"Qq\" is no element"),
         ("a.xyz", COLUMNS.replace("x;y", "east;north"), "east, north, z"),
         ("a.xyz", COLUMNS.replace("1;0", "nan;0"), "left out: 1"),

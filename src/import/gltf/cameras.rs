@@ -50,7 +50,13 @@ impl Viewpoint {
             .filter_map(Object::bounds)
             .reduce(Bounds::union)
             .map_or(0.0, |bounds| (bounds.center() - position).dot(forward).max(bounds.size().length() / 10.0));
-        let look_at = position + forward * if depth > 0.0 { depth } else { 1.0 };
+        self.focused(transform, if depth > 0.0 { depth } else { 1.0 })
+    }
+
+    /// The same, looking at a given `depth`.
+    pub fn focused(&self, transform: &DAffine3, depth: f64) -> Outcome<Camera> {
+        let position = transform.translation;
+        let look_at = position - transform.matrix3.z_axis.normalize_or_zero() * depth;
         let up = transform.matrix3.y_axis.normalize_or_zero();
         let camera = Camera { position, look_at, up, ..self.lens.clone() };
         camera.check().map_err(|flaw| flaw.within(format_args!("the camera of nodes[{}]", self.node)).to_string())?;

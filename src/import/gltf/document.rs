@@ -8,13 +8,13 @@ use glam::DAffine3;
 use rayon::prelude::*;
 
 use super::accessor::Accessor;
+use super::animation::Animation;
 use super::budget::Budget;
 use super::cameras::Viewpoint;
 use super::geometry::{Geometry, Recipe};
 use super::hierarchy::{Hierarchy, compose, from_columns};
 use super::json::{self, Root, Whole};
 use super::material::Draft;
-use super::pose::Pose;
 use super::storage::Storage;
 use super::textures::Images;
 use super::{LoadOptions, Outcome, Sources, at, choose, container, distinct};
@@ -23,9 +23,8 @@ use crate::{Material, MaterialId, SceneBuilder};
 pub struct Document {
     pub root: Root,
     pub hierarchy: Hierarchy,
-    /// The pose that the file's nodes are in.
-    pub rest: Pose,
-    /// The materials and warnings that every pose starts from.
+    pub animation: Animation,
+    /// The materials and warnings of the model.
     pub base: SceneBuilder,
     /// The nodes that show a mesh.
     pub placements: Vec<Placement>,
@@ -79,13 +78,13 @@ impl Document {
             placements.push(Placement { node, mesh, instances: instances.transpose().map_err(at("nodes", node))? });
         }
         let mut base = SceneBuilder::new();
-        let (materials, geometries, warnings) = plan.decode(&storage)?;
+        let (materials, geometries, mut warnings) = plan.decode(&storage)?;
+        let animation = Animation::decode(&storage, options.animation.as_deref(), &mut warnings)?;
         base.materials.extend(materials);
         base.warnings = distinct(warnings);
         let budget = storage.budget.fork();
         drop(storage);
-        let rest = Pose::at_rest(&root);
-        Ok(Self { root, hierarchy, rest, base, placements, parts, geometries, skins, viewpoint, budget })
+        Ok(Self { root, hierarchy, animation, base, placements, parts, geometries, skins, viewpoint, budget })
     }
 }
 

@@ -59,6 +59,14 @@ impl Hierarchy {
         Ok(Self { order, in_scene, shown })
     }
 
+    /// Marks each node below a marked one.
+    pub fn with_descendants(&self, mut marked: Vec<bool>) -> Vec<bool> {
+        for &(node, parent) in &self.order {
+            marked[node] |= parent.is_some_and(|parent| marked[parent]);
+        }
+        marked
+    }
+
     /// Each node's transform into the world, from those into their parents.
     pub fn world(&self, local: &[DAffine3]) -> Vec<DAffine3> {
         let mut world = local.to_vec();

@@ -1,9 +1,11 @@
-//! glTF 2.0, as `.gltf` or `.glb`. A file is decoded once into a [`Document`], from which each pose makes a [`Model`].
+//! glTF 2.0, as `.gltf` or `.glb`. A file is decoded once into a [`Document`], which can then take any pose.
 
 mod accessor;
+mod animation;
 mod budget;
 mod cameras;
 mod container;
+mod curve;
 mod deform;
 mod document;
 mod draco;
@@ -12,6 +14,7 @@ mod hierarchy;
 mod json;
 mod lights;
 mod material;
+mod playback;
 mod pose;
 mod storage;
 mod textures;
@@ -30,7 +33,7 @@ type Outcome<T> = Result<T, String>;
 
 pub(super) fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Model> {
     let bytes = storage::read_file(path, sources)?;
-    let model = Document::decode(bytes, path, options, sources).and_then(|document| document.model(&document.rest));
+    let model = Document::decode(bytes, path, options, sources).and_then(|document| document.into_model(path));
     model.map_err(|message| Error::input(path, message))
 }
 

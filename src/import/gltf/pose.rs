@@ -1,6 +1,7 @@
-//! Makes a model from a document and a pose. Meshes that the pose leaves alone, and all images, stay shared.
+//! Makes a document's objects and lights in one pose. Meshes that the pose leaves alone, and all images, stay shared.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3};
@@ -12,7 +13,7 @@ use super::document::{Document, Placement};
 use super::hierarchy::local_transform;
 use super::json::{Root, Whole};
 use super::{Model, Outcome, at, lights};
-use crate::{Mesh, Object};
+use crate::{Light, Mesh, Object};
 
 /// With every use of a mesh counted. Measuring and packing a scene take time in step with it.
 const MOST_TRIANGLES: u64 = 4_000_000_000;
@@ -32,51 +33,92 @@ impl Pose {
     }
 }
 
+/// What a placement comes to in one pose.
+#[derive(Clone, Default)]
+pub struct Placed {
+    pub objects: Vec<Object>,
+    /// One for each part, morphed and skinned.
+    pub meshes: Vec<Arc<Mesh>>,
+    /// Whether any object was scaled to nothing.
+    has_vanished: bool,
+}
+
+/// What an animation leaves of a placement's rest pose.
+pub enum Kept {
+    All(Placed),
+    Meshes(Vec<Arc<Mesh>>),
+    Nothing,
+}
+
 /// A document in one pose.
-struct Posed<'a> {
+pub struct Posed<'a> {
     document: &'a Document,
     pose: &'a Pose,
-    world: Vec<DAffine3>,
+    pub world: Vec<DAffine3>,
     /// For each skin, what carries a vertex from its bound place into the world.
     joints: BTreeMap<Whole, Vec<DAffine3>>,
     budget: Budget,
 }
 
 impl Document {
-    pub fn model(&self, pose: &Pose) -> Outcome<Model> {
+    pub fn posed<'a>(&'a self, pose: &'a Pose) -> Outcome<Posed<'a>> {
         let world = self.hierarchy.world(&pose.transforms);
         let carry = |joints: &[(usize, DAffine3)]| joints.iter().map(|&(node, unbind)| world[node] * unbind).collect();
         let joints = self.skins.iter().map(|(&skin, joints)| (skin, carry(joints))).collect();
         let posed = Posed { document: self, pose, world, joints, budget: self.budget.fork() };
-        posed.spend_on_objects()?;
+        posed.spend_on_objects().map(|()| posed)
+    }
 
-        let mut contents = self.base.clone();
-        let placed: Vec<_> = self.placements.par_iter().map(|placement| posed.objects(placement)).collect();
-        for (Placement { node, .. }, placed) in self.placements.iter().zip(placed) {
-            let (objects, has_vanished) = placed.map_err(at("nodes", node))?;
-            contents.objects.extend(objects);
-            if has_vanished {
+    /// The model in the pose that the file's nodes are in, with its animation.
+    pub fn into_model(mut self, path: &Path) -> Outcome<Model> {
+        let (mut contents, rest) = (std::mem::take(&mut self.base), Pose::at_rest(&self.root));
+        let posed = self.posed(&rest)?;
+        let placed = posed.placed(&[])?;
+        for (Placement { node, .. }, Placed { objects, has_vanished, .. }) in self.placements.iter().zip(&placed) {
+            contents.objects.extend_from_slice(objects);
+            if *has_vanished {
                 contents.warnings.push(format!("nodes[{node}]: a mesh that is scaled to nothing is left out"));
             }
         }
         if contents.objects.is_empty() {
             contents.warnings.push("its scene has no triangles".to_owned());
         }
-        for (node, json) in self.root.nodes.iter().enumerate().filter(|&(node, _)| self.hierarchy.shown[node]) {
-            if let Some(index) = json.extensions.punctual.as_ref().map(|punctual| punctual.light) {
-                let light = index.of("lights", &self.root.extensions.punctual.lights).map_err(at("nodes", node))?;
-                contents.light(lights::place(light, &posed.world[node]).map_err(at("lights", index))?);
-            }
-        }
+        contents.lights = posed.lights()?;
         contents.auto_exposure = !contents.lights.is_empty();
         if let Some(viewpoint) = &self.viewpoint {
             contents.camera = Some(viewpoint.camera(&posed.world[viewpoint.node], &contents.objects)?);
         }
-        Ok(Model { contents, is_flat: true, has_made_normals: false })
+        let clip = self.into_clip(placed, contents.camera.as_ref(), path.to_owned()).map(Arc::new);
+        Ok(Model { contents, clip, is_flat: true, has_made_normals: false })
+    }
+
+    /// The nodes that show a light, and which.
+    pub fn lit_nodes(&self) -> impl Iterator<Item = (usize, Whole)> {
+        let shown = self.root.nodes.iter().enumerate().filter(|&(node, _)| self.hierarchy.shown[node]);
+        shown.filter_map(|(node, json)| Some((node, json.extensions.punctual.as_ref()?.light)))
     }
 }
 
 impl Posed<'_> {
+    /// Every placement. `kept` has an entry for each, or none in the rest pose.
+    pub fn placed(&self, kept: &[Kept]) -> Outcome<Vec<Placed>> {
+        let place = |(index, placement): (usize, &Placement)| match kept.get(index) {
+            Some(Kept::All(placed)) => Ok(placed.clone()),
+            kept => self.place(placement, kept).map_err(at("nodes", placement.node)),
+        };
+        // Collecting every outcome makes the first failure in the file the one reported.
+        self.document.placements.par_iter().enumerate().map(place).collect::<Vec<_>>().into_iter().collect()
+    }
+
+    pub fn lights(&self) -> Outcome<Vec<Light>> {
+        let light = |(node, index): (usize, Whole)| {
+            let light =
+                index.of("lights", &self.document.root.extensions.punctual.lights).map_err(at("nodes", node))?;
+            lights::place(light, &self.world[node]).map_err(at("lights", index))
+        };
+        self.document.lit_nodes().map(light).collect()
+    }
+
     /// Refuses too many before any is made.
     fn spend_on_objects(&self) -> Outcome<()> {
         let Document { placements, parts, geometries, .. } = self.document;
@@ -105,22 +147,26 @@ impl Posed<'_> {
         name.cloned().unwrap_or_else(|| format!("node {}", placement.node))
     }
 
-    /// A node's objects, and whether any was scaled to nothing.
-    fn objects(&self, placement: &Placement) -> Outcome<(Vec<Object>, bool)> {
+    fn place(&self, placement: &Placement, kept: Option<&Kept>) -> Outcome<Placed> {
         let Document { root, parts, geometries, .. } = self.document;
         let (node, parts, name) = (placement.node, &parts[&placement.mesh], self.name(placement));
         let weights = self.pose.weights[node].as_ref().unwrap_or(&root.meshes[placement.mesh.0].weights);
-        let (mut objects, mut has_vanished) = (Vec::new(), false);
+        let mut placed = Placed::default();
         for (number, part) in parts.iter().enumerate() {
             let geometry = &geometries[part.geometry];
             if geometry.mesh.triangles.is_empty() {
+                placed.meshes.push(Arc::clone(&geometry.mesh));
                 continue;
             }
             let skin = root.nodes[node].skin.filter(|_| !geometry.influences.is_empty());
             let joints = skin.map(|skin| self.joints[&skin].as_slice());
             self.budget.spend(geometry.targets.len(), size_of::<f64>())?;
             let morphs = weights.iter().take(geometry.targets.len()).filter(|&&weight| weight != 0.0).count();
-            let mesh = if morphs > 0 || joints.is_some() || geometry.awaits_tangents {
+            // A morphing mesh is new even at weights of zero, so that all frames are packed alike.
+            let is_morphing = matches!(kept, Some(Kept::Nothing)) && !geometry.targets.is_empty();
+            let mesh = if let Some(Kept::Meshes(meshes)) = kept {
+                Arc::clone(&meshes[number])
+            } else if is_morphing || morphs > 0 || joints.is_some() || geometry.awaits_tangents {
                 spend_on_copy(&self.budget, &geometry.mesh, morphs + geometry.influences.len())?;
                 Arc::new(geometry.deformed(weights, joints)?)
             } else {
@@ -132,12 +178,13 @@ impl Posed<'_> {
             for (copy, instance) in placement.instances.as_deref().unwrap_or(&[DAffine3::IDENTITY]).iter().enumerate() {
                 let name = if placement.instances.is_some() { format!("{name}#{copy}") } else { name.clone() };
                 match self.object(&mesh, world * *instance)? {
-                    Some(object) => objects.push(object.material(part.material).name(name)),
-                    None => has_vanished = true,
+                    Some(object) => placed.objects.push(object.material(part.material).name(name)),
+                    None => placed.has_vanished = true,
                 }
             }
+            placed.meshes.push(mesh);
         }
-        Ok((objects, has_vanished))
+        Ok(placed)
     }
 
     fn object(&self, mesh: &Arc<Mesh>, transform: DAffine3) -> Outcome<Option<Object>> {

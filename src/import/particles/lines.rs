@@ -1,6 +1,7 @@
 //! Numbered lines of text, and the fields in them.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use crate::import::statements::{checked_text, parse, quoted};
 
@@ -9,6 +10,18 @@ use crate::import::statements::{checked_text, parse, quoted};
 pub(super) struct Lines<'a> {
     rest: &'a [u8],
     lines_before: usize,
+}
+
+/// Where some lines lie in their text.
+pub(super) struct Span {
+    bytes: Range<usize>,
+    lines_before: usize,
+}
+
+impl Span {
+    pub fn of<'a>(&self, text: &'a [u8]) -> Lines<'a> {
+        Lines { rest: &text[self.bytes.clone()], lines_before: self.lines_before }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -25,6 +38,12 @@ impl<'a> Lines<'a> {
     /// The lines from here to a later place.
     pub fn up_to(self, end: Self) -> Self {
         Self { rest: &self.rest[..self.rest.len() - end.rest.len()], ..self }
+    }
+
+    /// `text` is what these lines were taken from.
+    pub fn span_in(self, text: &[u8]) -> Span {
+        let start = self.rest.as_ptr().addr() - text.as_ptr().addr();
+        Span { bytes: start..start + self.rest.len(), lines_before: self.lines_before }
     }
 
     /// The next line, blank or not.

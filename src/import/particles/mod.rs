@@ -8,51 +8,44 @@ mod elements;
 mod lines;
 mod pdb;
 mod spacing;
+mod trajectory;
 mod xyz;
 
 use std::path::Path;
 
-use super::{LoadOptions, Model, ParticleOptions, Sources};
+use super::{LoadOptions, Model, Sources};
 use crate::{Error, Result};
 pub(super) use cloud::Cloud;
 pub(super) use drawing::draw;
-use lines::Lines;
+use lines::{Lines, Span};
+use trajectory::{Decoder, Trajectory};
+
+/// Where the frames of a text lie, up to any that is flawed, and how to read one.
+type Frames<'a> = (Box<dyn Iterator<Item = Result<Lines<'a>, String>> + 'a>, Decoder);
 
 pub(super) fn read_xyz(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Model> {
-    read_text(path, &options.particles, sources, |lines, options| {
-        if xyz::has_frames(lines) {
-            first_of(xyz::frames(lines), "frame", |frame| xyz::read(frame?, options))
-        } else {
-            columns::read(lines, options)
-        }
+    read_text(path, options, sources, |lines| match xyz::has_frames(lines) {
+        true => (Box::new(xyz::frames(lines)), xyz::read),
+        false => (Box::new(std::iter::once(Ok(lines))), columns::read),
     })
 }
 
 pub(super) fn read_pdb(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Model> {
-    read_text(path, &options.particles, sources, |lines, options| {
-        first_of(pdb::models(lines), "model", |model| pdb::read(model, options))
-    })
+    read_text(path, options, sources, |lines| (Box::new(pdb::models(lines).map(Ok)), pdb::read))
 }
 
-fn read_text(
-    path: &Path,
-    options: &ParticleOptions,
-    sources: &Sources,
-    decode: impl FnOnce(Lines, &ParticleOptions) -> Result<Cloud, String>,
-) -> Result<Model> {
-    let cloud = Lines::of(&sources.read(path)?).and_then(|lines| decode(lines, options));
-    draw(cloud.map_err(|message| Error::input(path, message))?, path, options)
-}
-
-/// Reads the first of the frames of a file, which the format calls by the name `what`.
-fn first_of<Frame>(
-    mut frames: impl Iterator<Item = Frame>,
-    what: &str,
-    read: impl FnOnce(Frame) -> Result<Cloud, String>,
-) -> Result<Cloud, String> {
-    let mut cloud = read(frames.next().ok_or("it has no atoms")?)?;
-    if frames.next().is_some() {
-        cloud.warnings.push(format!("only its first {what} is read"));
+fn read_text(path: &Path, options: &LoadOptions, sources: &Sources, find: fn(Lines) -> Frames) -> Result<Model> {
+    let (text, refuse) = (sources.read(path)?, |message: String| Error::input(path, message));
+    let (found, decode) = find(Lines::of(&text).map_err(refuse)?);
+    let mut flaw = None;
+    let whole = found.map_while(|frame| frame.map_err(|why| flaw = Some(why)).ok());
+    let frames: Vec<Span> = whole.map(|lines| lines.span_in(&text)).collect();
+    if frames.is_empty() {
+        return Err(refuse(flaw.unwrap_or_else(|| "it has no atoms".to_owned())));
     }
-    Ok(cloud)
+    // A simulation that is still running has half a frame at the end.
+    let warning = flaw.map(|why| format!("all after frame {} is left out: {why}", frames.len()));
+    let mut model = Trajectory { text, frames, decode, options: options.particles.clone() }.into_model(path)?;
+    model.contents.warnings.extend(warning);
+    Ok(model)
 }

@@ -8,7 +8,7 @@ use crate::import::statements::{parse, quoted};
 
 const MOST_COLUMNS: usize = 4096;
 
-pub(super) struct Frame<'a> {
+struct Frame<'a> {
     comment: Line<'a>,
     atoms: Lines<'a>,
 }
@@ -23,11 +23,16 @@ fn count_in(line: Line) -> Option<usize> {
 }
 
 /// Finds each frame without reading its atoms.
-pub(super) fn frames(mut lines: Lines<'_>) -> impl Iterator<Item = Result<Frame<'_>, String>> {
+pub(super) fn frames(mut lines: Lines<'_>) -> impl Iterator<Item = Result<Lines<'_>, String>> {
     std::iter::from_fn(move || {
-        let first = lines.filled().next()?;
-        Some(frame(first, &mut lines).map_err(|problem| first.problem(problem)))
+        let start = lines;
+        Some(next_frame(&mut lines)?.map(|_| start.up_to(lines)))
     })
+}
+
+fn next_frame<'a>(lines: &mut Lines<'a>) -> Option<Result<Frame<'a>, String>> {
+    let first = lines.filled().next()?;
+    Some(frame(first, lines).map_err(|problem| first.problem(problem)))
 }
 
 fn frame<'a>(first: Line, lines: &mut Lines<'a>) -> Result<Frame<'a>, String> {
@@ -41,14 +46,17 @@ fn frame<'a>(first: Line, lines: &mut Lines<'a>) -> Result<Frame<'a>, String> {
     Ok(Frame { comment, atoms: start.up_to(*lines) })
 }
 
-pub(super) fn read(Frame { comment, mut atoms }: Frame, options: &ParticleOptions) -> Result<Cloud, String> {
+/// Reads the first frame of `lines`.
+pub(super) fn read(mut lines: Lines, options: &ParticleOptions) -> Result<Cloud, String> {
+    let Frame { comment, mut atoms } = next_frame(&mut lines).ok_or("it has no atoms")??;
     let mut fields = Vec::new();
     let declared = properties(comment.text);
     let is_declared = declared.is_some();
     let (names, element) = if let Some(properties) = declared {
         columns_of(&properties).map_err(|problem| comment.problem(problem))?
     } else {
-        Separator::Blanks.split({ atoms }.filled().next().ok_or("it has no atoms")?.text, &mut fields);
+        let Some(first) = { atoms }.filled().next() else { return Ok(Cloud::default()) };
+        Separator::Blanks.split(first.text, &mut fields);
         let element = (fields.len() != 3 || as_number(fields[0]).is_none()).then_some(0);
         (numbered_names(fields.len(), element.is_some()), element)
     };

@@ -1,5 +1,6 @@
 //! The TOML scene file, as `docs/scene-file.md` describes it.
 
+mod camera;
 mod materials;
 mod objects;
 mod parts;
@@ -46,7 +47,7 @@ pub(super) fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Res
     }
     // The camera comes last, since its defaults depend on what there is to see.
     if let Some(table) = root.optional("camera").map_err(show)? {
-        scene.camera = Some(parts::camera(&table, &scene).map_err(show)?);
+        camera::read(&table, &mut scene).map_err(show)?;
     }
     Ok(scene)
 }

@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use super::parts;
 use super::problem::{Parsed, Problem};
 use super::table::{Table, Value};
-use crate::import::model::{Model, Shading, Style, Z_UP};
+use crate::import::model::{Model, Use, Z_UP};
+use crate::import::style::{Shading, Style};
 use crate::import::{LoadOptions, Sources};
 use crate::{MaterialId, Object, ParticleOptions, SceneBuilder};
 
@@ -39,7 +40,7 @@ struct Entry {
 /// The choices that are made while a file is read.
 #[derive(Clone, PartialEq)]
 enum Reading {
-    Mesh { variant: Option<String> },
+    Mesh { variant: Option<String>, animation: Option<String> },
     Particles(ParticleOptions),
 }
 
@@ -49,7 +50,7 @@ impl Eq for Reading {}
 impl Hash for Reading {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::Mesh { variant } => variant.hash(state),
+            Self::Mesh { variant, animation } => (variant, animation).hash(state),
             Self::Particles(options) => (options.radius.map(f32::to_bits), &options.color_by).hash(state),
         }
     }
@@ -77,9 +78,10 @@ impl<'a> Objects<'a> {
         // The file's own material is white, and of no use without its colours.
         let material = material.or((!keeps_colors).then(MaterialId::default));
         let style = Style { shading, drop_colors: !keeps_colors };
+        let text = |key| Ok(table.optional::<&str>(key)?.map(str::to_owned));
         let reading = match table.required("shape")? {
             "particles" => Reading::Particles(parts::particle_options(table)?),
-            _ => Reading::Mesh { variant: table.optional::<&str>("variant")?.map(str::to_owned) },
+            _ => Reading::Mesh { variant: text("variant")?, animation: text("animation")? },
         };
         let model = table.value("file").map(|name| self.request(name, folder, reading, style)).transpose()?;
         self.entries.push(Entry { object, material, model, brings_lights: table.or("lights", false)? });
@@ -94,10 +96,8 @@ impl<'a> Objects<'a> {
         let own_materials: Vec<_> = models.iter().map(|styled| styled[0].register(builder)).collect();
         for Entry { object, material, model, brings_lights } in self.entries {
             if let Some((file, style)) = model {
-                models[file][style].place(builder, &object, |own| material.unwrap_or(own_materials[file][own.index()]));
-                if brings_lights {
-                    builder.lights.extend(models[file][style].lights_under(object.transform));
-                }
+                let own_materials = own_materials[file].clone();
+                models[file][style].place(builder, Use { parent: object, own_materials, material, brings_lights });
             } else {
                 builder.add(object.material(material.unwrap_or_default()));
             }
@@ -134,8 +134,8 @@ impl ModelFile {
     /// The model in each of its styles.
     fn read(&self, sources: &Sources) -> Parsed<Vec<Model>> {
         let model = match self.reading.clone() {
-            Reading::Mesh { variant } => {
-                Model::read(&self.path, &LoadOptions { variant, ..Default::default() }, sources)
+            Reading::Mesh { variant, animation } => {
+                Model::read(&self.path, &LoadOptions { variant, animation, ..Default::default() }, sources)
             }
             Reading::Particles(particles) => {
                 Model::read_particles(&self.path, &LoadOptions { particles, ..Default::default() }, sources)

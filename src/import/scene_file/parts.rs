@@ -8,8 +8,8 @@ use super::problem::{Parsed, Problem};
 use super::table::{Kind, Table, Value};
 use crate::import::studio;
 use crate::{
-    AtomStyle, Camera, ColorMap, Environment, Filter, Integrator, Light, Mesh, Object, ParticleOptions, Particles,
-    Scene, Settings, ToneMap,
+    AtomStyle, ColorMap, Environment, Filter, Integrator, Light, Mesh, Object, ParticleOptions, Particles, Settings,
+    ToneMap,
 };
 
 type Reader<T> = fn(&Table) -> Parsed<T>;
@@ -21,7 +21,7 @@ const SHAPES: &[Kind<Reader<Object>>] = &[
     ("disk", (&["center", "normal", "radius"], disk)),
     ("box", (&["center", "size"], cuboid)),
     ("capsule", (&["start", "end", "radius"], capsule)),
-    ("mesh", (&["file", "shading", "variant", "up", "lights"], file_to_come)),
+    ("mesh", (&["file", "shading", "variant", "animation", "up", "lights"], file_to_come)),
     ("particles", (&["file", "radius", "style", "color_by", "colormap", "colors", "up"], file_to_come)),
 ];
 
@@ -52,26 +52,6 @@ pub(super) fn settings(table: &Table) -> Parsed<Settings> {
     };
     table.locate(settings.check())?;
     Ok(settings)
-}
-
-/// What the table leaves out is chosen to show `scene`.
-pub(super) fn camera(table: &Table, scene: &Scene) -> Parsed<Camera> {
-    table.allow_only(&[&["position", "look_at", "up", "fov", "aperture", "focus_distance", "orthographic_height"]])?;
-    let view = scene.camera();
-    let framing = Camera::new(view.position, view.look_at);
-    let is_placed = table.value("position").or(table.value("look_at")).is_some();
-    let center = scene.bounds.filter(|_| is_placed).map_or(framing.look_at, |bounds| bounds.center());
-    let camera = Camera {
-        position: if is_placed { table.required("position")? } else { framing.position },
-        look_at: table.or("look_at", center)?,
-        up: table.or("up", framing.up)?,
-        fov: table.or("fov", framing.fov)?,
-        aperture: table.or("aperture", framing.aperture)?,
-        focus_distance: table.optional("focus_distance")?,
-        orthographic_height: table.optional("orthographic_height")?,
-    };
-    table.locate(camera.check())?;
-    Ok(if is_placed { camera } else { Camera { focus_distance: camera.focus_distance, ..scene.framed_by(camera) } })
 }
 
 pub(super) fn environment(table: &Table, read_image: impl Fn(Value) -> Parsed<Environment>) -> Parsed<Environment> {

@@ -61,6 +61,7 @@ pub struct Asset {
 #[serde(default, rename_all = "camelCase")]
 pub struct Root {
     pub accessors: Vec<Accessor>,
+    pub animations: Vec<Animation>,
     pub buffers: Vec<Buffer>,
     pub buffer_views: Vec<View>,
     pub cameras: Vec<Camera>,
@@ -272,6 +273,33 @@ pub struct Visibility {
 pub struct Skin {
     pub joints: Vec<Whole>,
     pub inverse_bind_matrices: Option<Whole>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Animation {
+    pub name: Option<String>,
+    pub channels: Vec<Channel>,
+    pub samplers: Vec<AnimationSampler>,
+}
+
+#[derive(Deserialize)]
+pub struct Channel {
+    pub sampler: Whole,
+    pub target: ChannelTarget,
+}
+
+#[derive(Deserialize)]
+pub struct ChannelTarget {
+    pub node: Option<Whole>,
+    pub path: String,
+}
+
+#[derive(Deserialize)]
+pub struct AnimationSampler {
+    pub input: Whole,
+    pub output: Whole,
+    pub interpolation: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -1,0 +1,293 @@
+//! Turns a scene that moves into its frames.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
+
+use super::builder::{floor_under, label};
+use super::check::{Checked, between, require};
+use super::outline::{outline, revolved, thinned};
+use super::track::{Cast, Clip, Length, Moves, Track};
+use super::{Camera, Object, Scene, Shape};
+use crate::math::Bounds;
+use crate::{Error, Result};
+
+/// To frame a motion, its two ends are looked at, and then the middles of what is left, this many times over.
+const MOST_HALVINGS: u32 = 5;
+/// Halving stops once this many moving triangles and particles have been looked at.
+const MOST_SAMPLED_PARTS: usize = 4_000_000;
+
+/// How frames relate to time. Start from the default and set fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Timing {
+    /// Frames per second, 24 by default. A trajectory takes one step per frame at any rate.
+    pub fps: f64,
+    /// Takes the camera once around the scene in this many frames.
+    pub turntable: Option<u32>,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self { fps: 24.0, turntable: None }
+    }
+}
+
+impl Timing {
+    fn check(&self) -> Checked {
+        between("fps", self.fps, 0.001..=1e6)?;
+        require(self.turntable != Some(0), "turntable", "must take at least one frame")
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Motion {
+    /// In the order of their objects and lights.
+    tracks: Vec<Track>,
+    /// The bounds of each unposed object, if any moves.
+    boxes: Vec<Option<Bounds>>,
+    /// Whether the last object is an added floor.
+    has_floor: bool,
+    sweep: OnceLock<Sweep>,
+}
+
+/// The room that the objects take up in the course of their motion.
+#[derive(Clone, Debug)]
+struct Sweep {
+    bounds: Option<Bounds>,
+    outline: Arc<[DVec3]>,
+}
+
+impl Motion {
+    pub(super) fn new(tracks: Vec<Track>, boxes: Vec<Option<Bounds>>, has_floor: bool) -> Self {
+        let motion = Self { tracks, has_floor, ..Self::default() };
+        if motion.any(|moves| moves.objects) { Self { boxes, ..motion } } else { motion }
+    }
+
+    fn any(&self, test: fn(Moves) -> bool) -> bool {
+        self.tracks.iter().any(|track| test(track.moves))
+    }
+
+    /// The cast of each track. A clip is posed once, so that its uses share their meshes.
+    fn casts(&self, moment: impl Fn(Length) -> f64) -> Result<Vec<Cast>> {
+        let mut posed = HashMap::new();
+        let cast = |Track { clip, place, .. }: &Track| {
+            let cast: &Cast = match posed.entry(Arc::as_ptr(clip)) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => entry.insert((clip.pose)(moment(clip.length))?),
+            };
+            Ok(place(cast.clone()))
+        };
+        self.tracks.iter().map(cast).collect()
+    }
+
+    fn objects(&self, unposed: &[Object], casts: &[Cast]) -> Vec<Object> {
+        let moving = self.tracks.iter().zip(casts).filter(|(track, _)| track.moves.objects);
+        spliced(unposed, moving.map(|(track, cast)| (&track.objects, &cast.objects[..])))
+    }
+}
+
+impl Scene {
+    /// How many frames it takes to reach the last pose and to finish a turntable's turn. A still has 1.
+    pub fn frame_count(&self, timing: &Timing) -> u32 {
+        let lengths = self.unposed().motion.tracks.iter().map(|track| track.clip.length.frames(timing.fps));
+        lengths.chain(timing.turntable).fold(1, u32::max)
+    }
+
+    /// The scene at `frame`, which counts from 1 and shows the time (frame − 1) / fps. Past the end the last pose holds.
+    ///
+    /// Without a camera, all frames get one that shows the whole motion. What does not move is shared between frames,
+    /// and [`Renderer::update`](crate::Renderer::update) keeps it. A frame of a frame starts again from the original
+    /// scene, with the frame's settings.
+    ///
+    /// ```
+    /// use raylume::{Device, Object, Renderer, SceneBuilder, Timing};
+    ///
+    /// let mut builder = SceneBuilder::new();
+    /// builder.add(Object::cuboid([0.0; 3], [1.0; 3])).settings().resize(Some(16), None);
+    /// let (scene, mut timing) = (builder.build()?, Timing::default());
+    /// timing.turntable = Some(3);
+    /// let mut renderer = Renderer::new(&scene.at_frame(1, &timing)?, &Device::cpu())?;
+    /// for frame in 1..=scene.frame_count(&timing) {
+    ///     renderer.update(&scene.at_frame(frame, &timing)?)?;
+    ///     assert_eq!(renderer.render()?.width(), 16);
+    /// }
+    /// # Ok::<(), raylume::Error>(())
+    /// ```
+    pub fn at_frame(&self, frame: u32, timing: &Timing) -> Result<Scene> {
+        timing.check().and(require(frame > 0, "frame", "counts from 1")).map_err(|flaw| flaw.within("animation"))?;
+        let (settings, materials) = (self.settings.clone(), self.materials.clone());
+        let unposed = Self { settings, materials, ..self.unposed().clone() };
+        if unposed.motion.tracks.is_empty() && timing.turntable.is_none() {
+            return Ok(unposed);
+        }
+        let mut scene = unposed.posed(|length| length.at_frame(frame, timing.fps)).map_err(|error| match error {
+            Error::Input { path, message } => Error::input(path, format!("frame {frame}: {message}")),
+            error => Error::Invalid(format!("frame {frame}: {error}")),
+        })?;
+        let turn = timing.turntable.map(|frames| -360.0 * f64::from((frame - 1) % frames) / f64::from(frames));
+        let (camera, pivot) = match scene.camera.take().filter(|camera| Some(camera) != unposed.framing.as_ref()) {
+            Some(camera) => (camera.clone(), camera.look_at),
+            None => {
+                scene.environment.rotation += turn.unwrap_or(0.0);
+                unposed.steady_camera(turn.is_some())
+            }
+        };
+        let about_pivot = |degrees: f64| {
+            let turn = DAffine3::from_rotation_y(degrees.to_radians());
+            DAffine3::from_translation(pivot) * turn * DAffine3::from_translation(-pivot)
+        };
+        let turn = turn.filter(|&degrees| degrees != 0.0).map(about_pivot);
+        scene.camera = Some(turn.into_iter().fold(camera, Camera::under));
+        Ok(Self { source: Some(Arc::new(unposed)), ..scene })
+    }
+
+    /// The scene that this is a frame of, or else itself.
+    pub(crate) fn unposed(&self) -> &Self {
+        self.source.as_deref().unwrap_or(self)
+    }
+
+    /// Whether this is a frame whose objects differ from those of the next.
+    pub(crate) fn has_moving_objects(&self) -> bool {
+        self.source.is_some() && self.motion.any(|moves| moves.objects)
+    }
+
+    /// Makes the camera follow `clip`.
+    pub(crate) fn move_camera(&mut self, clip: Clip) {
+        let (moves, clip, place) = (clip.moves, Arc::new(clip), Arc::new(|cast| cast));
+        Arc::make_mut(&mut self.motion).tracks.push(Track { clip, moves, objects: 0..0, lights: 0..0, place });
+    }
+
+    pub(super) fn stop_camera(&mut self) {
+        if self.motion.any(|moves| moves.camera) {
+            Arc::make_mut(&mut self.motion).tracks.retain_mut(|track| {
+                track.moves.camera = false;
+                track.moves != Moves::default()
+            });
+        }
+    }
+
+    fn posed(&self, moment: impl Fn(Length) -> f64) -> Result<Self> {
+        let (motion, mut scene) = (&self.motion, self.clone());
+        let casts = motion.casts(moment)?;
+        let tracks = || motion.tracks.iter().zip(&casts);
+        if motion.any(|moves| moves.objects) {
+            let mut objects = motion.objects(&self.objects, &casts);
+            self.check_moved(&objects)?;
+            scene.bounds = self.boxes_of(&objects).into_iter().flatten().reduce(Bounds::union);
+            if let Some(floor) = objects.last_mut().filter(|_| motion.has_floor) {
+                floor.shape = floor_under(self.sweep().bounds).shape;
+            }
+            (scene.objects, scene.outline) = (Arc::new(objects), Arc::default());
+        }
+        if motion.any(|moves| moves.lights) {
+            let moving = tracks().filter(|(track, _)| track.moves.lights);
+            let lights = spliced(&self.lights, moving.map(|(track, cast)| (&track.lights, &cast.lights[..])));
+            lights.iter().try_for_each(|light| light.check()).map_err(|flaw| flaw.within("a light"))?;
+            scene.lights = Arc::new(lights);
+        }
+        if let Some((_, Cast { camera: Some(camera), .. })) = tracks().find(|(track, _)| track.moves.camera) {
+            camera.check().map_err(|flaw| flaw.within("camera"))?;
+            (scene.camera, scene.framing) = (Some(camera.clone()), None);
+        }
+        Ok(scene)
+    }
+
+    fn check_moved(&self, objects: &[Object]) -> Result<()> {
+        let mut checked: HashSet<_> = self.objects.iter().filter_map(|object| object.shape.shared_address()).collect();
+        objects.iter().enumerate().try_for_each(|(index, object)| {
+            let is_new = object.shape.shared_address().is_some_and(|address| checked.insert(address));
+            let checked = object.check().and_then(|()| if is_new { object.shape.check_shared() } else { Ok(()) });
+            checked.map_err(|flaw| flaw.within(label("object", index + 1, &object.name)))
+        })
+    }
+
+    /// Whether the object at `index` of a pose is a mesh or particles that are just where they were.
+    fn is_unmoved(&self, index: usize, object: &Object) -> bool {
+        let place = |object: &Object| Some((object.shape.shared_address()?, object.transform));
+        self.objects.get(index).and_then(place).is_some_and(|unposed| Some(unposed) == place(object))
+    }
+
+    fn boxes_of(&self, objects: &[Object]) -> Vec<Option<Bounds>> {
+        let bounds = |(index, object): (usize, &Object)| {
+            if self.is_unmoved(index, object) { self.motion.boxes[index] } else { object.bounds() }
+        };
+        objects.par_iter().enumerate().map(bounds).collect()
+    }
+
+    /// A camera that shows the whole motion, from every side if it `turns`, and a point on the axis of that turn.
+    fn steady_camera(&self, turns: bool) -> (Camera, DVec3) {
+        let Sweep { bounds: Some(bounds), outline } = self.sweep() else { return (self.camera(), DVec3::ZERO) };
+        let view = self.framing.clone().unwrap_or_else(|| Camera::default_view(Some(bounds)));
+        let points = if turns { revolved(&outline, bounds).into() } else { outline };
+        let fitted = view.moved_to_fit(&points, bounds.center(), self.settings.aspect());
+        (Camera { focus_distance: view.focus_distance, ..fitted }, bounds.center())
+    }
+
+    fn sweep(&self) -> Sweep {
+        if !self.motion.any(|moves| moves.objects) {
+            return Sweep { bounds: self.bounds, outline: self.outline.clone() };
+        }
+        // Found outside the lock: a pool thread that waited there could take up a job that asks for it again.
+        let sweep = self.motion.sweep.get().cloned().unwrap_or_else(|| self.find_sweep());
+        self.motion.sweep.get_or_init(|| sweep).clone()
+    }
+
+    /// A moment that cannot be posed is passed over: its own frame will say why.
+    fn find_sweep(&self) -> Sweep {
+        let middles =
+            |halvings: u32| (1..1 << halvings).step_by(2).map(move |at| f64::from(at) / f64::from(1 << halvings));
+        let rounds = std::iter::once(vec![0.0, 1.0]).chain((1..=MOST_HALVINGS).map(|round| middles(round).collect()));
+        let (mut points, mut parts) = (Vec::new(), 0);
+        let mut is_outlined = vec![false; self.objects.len()];
+        for shares in rounds {
+            for casts in shares.into_iter().flat_map(|share| self.motion.casts(|length| length.at_share(share))) {
+                let objects = self.motion.objects(&self.objects, &casts);
+                if self.check_moved(&objects).is_err() {
+                    continue;
+                }
+                let mut moved = Vec::new();
+                for (index, object) in objects.into_iter().enumerate() {
+                    if !self.is_unmoved(index, &object) {
+                        parts += part_count(&object.shape);
+                    } else if std::mem::replace(&mut is_outlined[index], true) {
+                        continue;
+                    }
+                    moved.push(object);
+                }
+                let boxes: Vec<_> = moved.par_iter().map(Object::bounds).collect();
+                let whole = boxes.iter().flatten().copied().reduce(Bounds::union);
+                points.extend(whole.into_iter().flat_map(|whole| outline(&moved, &boxes, whole)));
+            }
+            if parts > MOST_SAMPLED_PARTS {
+                break;
+            }
+        }
+        let bounds = Bounds::around(points.iter().copied());
+        Sweep { bounds, outline: bounds.map_or_else(Vec::new, |whole| thinned(&points, whole)).into() }
+    }
+}
+
+fn part_count(shape: &Shape) -> usize {
+    match shape {
+        Shape::Mesh(mesh) => mesh.triangles.len(),
+        Shape::Particles(particles) => particles.bead_count(),
+        _ => 1,
+    }
+}
+
+/// `all`, with each of the `runs` replaced. They come in order.
+fn spliced<'a, T: Clone + 'a>(all: &[T], runs: impl Iterator<Item = (&'a Range<usize>, &'a [T])>) -> Vec<T> {
+    let (mut result, mut next) = (Vec::with_capacity(all.len()), 0);
+    for (run, replacement) in runs {
+        result.extend_from_slice(&all[next..run.start]);
+        result.extend_from_slice(replacement);
+        next = run.end;
+    }
+    result.extend_from_slice(&all[next..]);
+    result
+}

@@ -1,5 +1,7 @@
 //! Hooks for this crate's own tests, behind the `internals` feature. They are no part of the stable API.
 
+use std::sync::Arc;
+
 use glam::{DVec3, Vec3, Vec4};
 
 use crate::pack::Packed;
@@ -31,6 +33,31 @@ pub fn as_real_gpu(device: &Device) -> Device {
 /// Makes the adapter's device fail as a lost one does.
 pub fn destroy(device: &Device) {
     device.gpu.iter().for_each(|gpu| gpu.device.destroy());
+}
+
+/// What it takes to go from one frame to the next.
+#[derive(Debug)]
+pub struct Change {
+    /// The primitives whose trees are built.
+    pub built: usize,
+    /// Bytes.
+    pub uploaded: usize,
+    /// Whether the shader is another.
+    pub compiles: bool,
+}
+
+/// What each of `frames` costs on a GPU, after the one before it.
+pub fn changes(device: &Device, frames: &[Scene]) -> Result<Vec<Change>> {
+    let mut packed = Vec::new();
+    for frame in frames {
+        packed.push(Packed::new(frame, packed.last())?);
+    }
+    let gpu = device.gpu.as_ref().ok_or_else(|| Error::Invalid("the CPU tracer uploads nothing".to_owned()))?;
+    let change = |(index, (uploaded, compiles)): (usize, _)| {
+        let is_kept = index > 0 && Arc::ptr_eq(&packed[index - 1].geometry, &packed[index].geometry);
+        Change { built: if is_kept { 0 } else { packed[index].geometry.built }, uploaded, compiles }
+    };
+    Ok(gpu.stage_in_turn(&packed)?.into_iter().enumerate().map(change).collect())
 }
 
 /// A packed scene whose tracing steps can be run one at a time.

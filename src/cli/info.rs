@@ -21,6 +21,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let scene = arguments.scene.load()?;
     let (camera, Settings { width, height, samples, max_bounces, .. }) = (scene.camera(), scene.settings());
+    let timing = arguments.scene.timing();
+    let frames = scene.frame_count(&timing);
     let json = json!({
         "objects": scene.object_count(),
         "triangles": scene.triangle_count(),
@@ -32,6 +34,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         "height": height,
         "samples": samples,
         "max_bounces": max_bounces,
+        "frames": frames,
         "warnings": scene.warnings(),
     });
     let bounds = scene.bounds().map(|bounds| format!("{} to {}", brief(bounds.min), brief(bounds.max)));
@@ -44,6 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         ("bounds", bounds.unwrap_or_else(|| "none".into())),
         ("camera", format!("at {position}, looking at {look_at}, fov {}°", camera.fov as f32)),
         ("render", format!("{width} × {height}, {samples} samples, {max_bounces} bounces")),
+        ("frames", if frames == 1 { "1".into() } else { format!("{frames} at {} per second", timing.fps) }),
     ];
     arguments.report.print(&json, rows.map(|(label, value)| format!("{label:<10} {value}")).join("\n"))?;
     Ok(ExitCode::SUCCESS)

@@ -8,9 +8,10 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use raylume::{
     AtomStyle, ColorMap, Device, DeviceInfo, DeviceKind, Error, Film, Filter, Integrator, LoadOptions, Scene, Settings,
-    ToneMap, Traversal,
+    Timing, ToneMap, Traversal,
 };
 
+use super::frames::USUAL_TURN;
 use super::{BadUsage, console};
 
 /// A scene, and changes to it.
@@ -86,6 +87,18 @@ pub struct SceneOptions {
     /// Limits the radiance of indirect light, against fireflies; this darkens the picture
     #[arg(long, value_name = "RADIANCE")]
     clamp: Option<f32>,
+    /// Shows this frame of the animation, counting from 1 [default: the file's own pose]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Animation")]
+    pub frame: Option<u32>,
+    /// Frames per second [default: 24]
+    #[arg(long, value_name = "RATE", value_parser = frame_rate, allow_negative_numbers = true, help_heading = "Animation")]
+    fps: Option<f64>,
+    /// Turns the scene once in this many frames [default: up to the last of --frames, or 120]
+    #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Animation")]
+    pub turntable: Option<Option<u32>>,
+    /// Plays one of a glTF model's animations: its name, or its number from 0
+    #[arg(long, value_name = "NAME", help_heading = "Animation")]
+    animation: Option<String>,
 }
 
 impl SceneOptions {
@@ -94,6 +107,7 @@ impl SceneOptions {
         let mut options = LoadOptions::default();
         options.camera.clone_from(&self.camera);
         options.variant.clone_from(&self.variant);
+        options.animation.clone_from(&self.animation);
         options.z_up = self.up.as_ref().is_some_and(|axis| axis.eq_ignore_ascii_case("z"));
         options.floor = self.floor;
         options.environment.clone_from(&self.environment);
@@ -102,6 +116,19 @@ impl SceneOptions {
         options.particles.color_by.clone_from(&self.color_by);
         options.particles.colormap = self.colormap.unwrap_or_default();
         options
+    }
+
+    /// That of a single frame. A [`Sequence`](super::frames::Sequence) has its own.
+    pub fn timing(&self) -> Timing {
+        let mut timing = Timing::default();
+        timing.fps = self.fps.unwrap_or(timing.fps);
+        timing.turntable = self.turntable.map(|frames| frames.unwrap_or(USUAL_TURN));
+        timing
+    }
+
+    /// Whether the flags ask for a frame, and not for the file's own pose.
+    pub fn is_posed(&self) -> bool {
+        self.frame.is_some() || self.turntable.is_some()
     }
 
     /// Reads the scene and applies the flags.
@@ -116,8 +143,23 @@ impl SceneOptions {
         Ok(scene)
     }
 
+    /// The same without going to a frame.
+    pub fn load_unposed(&self, defaults: impl FnOnce(&mut Settings)) -> Result<Scene> {
+        let mut scene = raylume::load_with(&self.input, &self.load_options())?;
+        self.adjust(&mut scene, defaults)?;
+        Ok(scene)
+    }
+
     /// Prints the warnings of a scene that has just been read, and applies `defaults` and then the flags.
     pub fn apply(&self, scene: &mut Scene, defaults: impl FnOnce(&mut Settings)) -> raylume::Result<()> {
+        self.adjust(scene, defaults)?;
+        if self.is_posed() {
+            *scene = scene.at_frame(self.frame.unwrap_or(1), &self.timing())?;
+        }
+        Ok(())
+    }
+
+    fn adjust(&self, scene: &mut Scene, defaults: impl FnOnce(&mut Settings)) -> raylume::Result<()> {
         scene.warnings().iter().for_each(console::warn);
         let mut settings = scene.settings().clone();
         defaults(&mut settings);
@@ -138,6 +180,12 @@ impl SceneOptions {
         settings.clamp = self.clamp.or(settings.clamp);
         scene.set_settings(settings).map_err(|error| Error::Invalid(format!("an option is out of range: {error}")))
     }
+}
+
+fn frame_rate(text: &str) -> Result<f64> {
+    let rate: f64 = text.parse()?;
+    ensure!(rate > 0.0 && rate.is_finite(), "it must be above 0");
+    Ok(rate)
 }
 
 fn one_of<T: Copy + Send + Sync>(names: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {

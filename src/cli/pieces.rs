@@ -6,7 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use raylume::{Error, Region, RenderOptions};
 
-#[derive(clap::Args)]
+use super::frames::numbered;
+
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Long renders")]
 pub struct PieceOptions {
     /// Stop sampling after this long, and write what there is
@@ -27,6 +29,11 @@ pub struct PieceOptions {
 }
 
 impl PieceOptions {
+    /// With the frame's own checkpoint.
+    pub fn of_frame(&self, frame: u32) -> Self {
+        Self { checkpoint: self.checkpoint.as_ref().map(|checkpoint| numbered(checkpoint, frame)), ..self.clone() }
+    }
+
     pub fn render_options(&self) -> RenderOptions {
         let mut options = RenderOptions::default();
         (options.time_limit, options.part, options.region) = (self.time_limit, self.part, self.region);

@@ -1,7 +1,8 @@
 //! Lays the tables end to end over as few storage buffers, or pages, as the device's limits allow.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
+use rayon::prelude::*;
 use wgpu::{BufferBindingType, BufferUsages};
 
 use super::Gpu;
@@ -15,6 +16,8 @@ const RESERVED_BINDINGS: u32 = 3;
 const MOST_PAGES: u32 = 24;
 /// Uploads go in pieces, so that no second copy of a large scene waits in host memory.
 const UPLOAD_BYTES: usize = 32 << 20;
+/// A changed table is compared with the old one in chunks of this size, and those that differ are written.
+const CHUNK_BYTES: usize = 32 << 10;
 
 /// Where each table lies, in words.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,10 +28,18 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(gpu: &Gpu, tables: &[Table]) -> Result<Self> {
+    /// Where objects move, each table gets room to grow, if the device has it.
+    pub fn new(gpu: &Gpu, scene: &Packed) -> Result<Self> {
+        let tables = scene.tables();
+        let roomy = |words: u64| if words == 0 { 0 } else { words + words / 16 + 256 };
+        let roomy = scene.scene.has_moving_objects().then(|| Self::with_room(gpu, &tables, roomy).ok());
+        roomy.flatten().map_or_else(|| Self::with_room(gpu, &tables, |words| words), Ok)
+    }
+
+    fn with_room(gpu: &Gpu, tables: &[Table], room: impl Fn(u64) -> u64) -> Result<Self> {
         let mut starts = vec![0];
         for (index, table) in tables.iter().enumerate() {
-            starts.push(starts[index] + table.bytes.len().div_ceil(WORD) as u64);
+            starts.push(starts[index] + room(words_in(table)));
         }
         let layout = Self { page_words: gpu.binding_bytes() / WORD as u64, starts };
         let bindings = gpu.device.limits().max_storage_buffers_per_shader_stage;
@@ -43,6 +54,16 @@ impl Layout {
             )));
         }
         Ok(layout)
+    }
+
+    /// Whether this can stay in use for `scene`, whose shader was written for the layout `wanted`.
+    fn serves(&self, scene: &Packed, wanted: &Self) -> bool {
+        let fits = |(index, table): (usize, &Table)| {
+            words_in(table) <= self.starts[index + 1] - self.starts[index]
+                && self.pages_of(index) == wanted.pages_of(index)
+        };
+        let has_same_pages = || self.page_count() == wanted.page_count() && scene.tables().iter().enumerate().all(fits);
+        self == wanted || (scene.scene.has_moving_objects() && has_same_pages())
     }
 
     fn words(&self) -> u64 {
@@ -67,24 +88,42 @@ impl Layout {
     }
 }
 
+fn words_in(table: &Table) -> u64 {
+    table.bytes.len().div_ceil(WORD) as u64
+}
+
+/// The runs of chunks in which `new` is not `old`.
+fn differences(old: &[u8], new: &[u8]) -> Vec<Range<usize>> {
+    if std::ptr::eq(old, new) {
+        return Vec::new();
+    }
+    let chunks =
+        (0..new.len()).into_par_iter().step_by(CHUNK_BYTES).map(|start| start..new.len().min(start + CHUNK_BYTES));
+    let changed: Vec<_> = chunks.filter(|chunk| old.get(chunk.clone()) != Some(&new[chunk.clone()])).collect();
+    changed.chunk_by(|a, b| a.end == b.start).map(|run| run[0].start..run[run.len() - 1].end).collect()
+}
+
 /// A packed scene on the device.
 pub(super) struct Pages {
-    /// Kept so that a table's address says whether it has changed.
+    /// Kept to compare the next scene with.
     scene: Packed,
     layout: Layout,
     frame: wgpu::Buffer,
     pages: Vec<wgpu::Buffer>,
     pub bind_group: wgpu::BindGroup,
+    /// The bytes of tables that had to be written.
+    pub uploaded: usize,
 }
 
 impl Pages {
-    /// Uploads `scene`. If it is laid out like `previous`, its buffers are kept and only changed tables are written.
+    /// Uploads `scene`. If it fits the layout of `previous`, the buffers are kept and only what differs is written.
     pub fn new(gpu: &Gpu, scene: &Packed, layout: Layout, previous: Option<&Self>) -> Result<Self> {
-        let previous = previous.filter(|previous| previous.layout == layout);
-        let pages = match previous {
+        let previous = previous.filter(|previous| previous.layout.serves(scene, &layout));
+        let mut pages = match previous {
             Some(old) => Self {
                 scene: scene.clone(),
-                layout,
+                layout: old.layout.clone(),
+                uploaded: 0,
                 frame: old.frame.clone(),
                 pages: old.pages.clone(),
                 bind_group: old.bind_group.clone(),
@@ -93,8 +132,9 @@ impl Pages {
         };
         let old_tables = previous.map(|previous| previous.scene.tables()).unwrap_or_default();
         for (index, table) in scene.tables().iter().enumerate() {
-            if old_tables.get(index).is_none_or(|old| !std::ptr::eq(old.bytes, table.bytes)) {
-                pages.write(gpu, pages.layout.starts[index] * WORD as u64, table.bytes)?;
+            for run in differences(old_tables.get(index).map_or(&[], |old| old.bytes), table.bytes) {
+                pages.uploaded += run.len();
+                pages.write(gpu, pages.layout.starts[index] * WORD as u64 + run.start as u64, &table.bytes[run])?;
             }
         }
         gpu.guarded(|| gpu.queue.write_buffer(&pages.frame, 0, bytemuck::bytes_of(&scene.frame)))?;
@@ -113,7 +153,7 @@ impl Pages {
         };
         let pages: Vec<_> = (0..layout.page_count()).map(page).collect();
         let bind_group = gpu.bind(&layout.bindings(gpu), [&frame, &starts].into_iter().chain(&pages));
-        Self { scene: scene.clone(), layout, frame, pages, bind_group }
+        Self { scene: scene.clone(), layout, frame, pages, bind_group, uploaded: 0 }
     }
 
     fn write(&self, gpu: &Gpu, mut address: u64, mut bytes: &[u8]) -> Result<()> {

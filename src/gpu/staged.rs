@@ -18,7 +18,7 @@ pub(super) struct Shader {
 
 impl Shader {
     pub fn new(gpu: &Gpu, scene: &Packed, is_hardware: bool) -> Result<Self> {
-        let layout = Layout::new(gpu, &scene.tables())?;
+        let layout = Layout::new(gpu, scene)?;
         let source = edited(gpu, source::tracer(scene, &layout, gpu.is_software, is_hardware));
         Ok(Self { source, layout, is_hardware })
     }
@@ -61,6 +61,22 @@ impl Staged {
         let hardware = self.structures.as_ref().map(|structures| &structures.bind_group);
         let groups: Vec<_> = [&self.pages.bind_group, &tile.bind_group].into_iter().chain(hardware).collect();
         dispatch(encoder, pipeline, &groups, size[0], size[1]);
+    }
+}
+
+#[cfg(feature = "internals")]
+impl Gpu {
+    /// Stages each scene over the one before. Returns the bytes that it uploads, and whether it needs a new shader.
+    pub(crate) fn stage_in_turn(&self, scenes: &[Packed]) -> Result<Vec<(usize, bool)>> {
+        let mut last: Option<(Shader, Staged)> = None;
+        let stage = |scene| {
+            let shader = Shader::new(self, scene, false)?;
+            let staged = Staged::new(self, scene, &shader, last.as_ref().map(|(_, staged)| staged))?;
+            let cost = (staged.pages.uploaded, last.as_ref().is_none_or(|(old, _)| old.source != shader.source));
+            last = Some((shader, staged));
+            Ok(cost)
+        };
+        scenes.iter().map(stage).collect()
     }
 }
 

@@ -129,7 +129,8 @@ impl Features {
             spheres: has(SPHERE),
             capsules: has(CAPSULE),
             instances: has(INSTANCE),
-            transforms: !geometry.transforms.is_empty(),
+            // A frame that happens to need none must not cost a shader of its own.
+            transforms: !geometry.transforms.is_empty() || scene.has_moving_objects(),
             normals: object_flags & records::WITH_NORMALS != 0,
             colors: object_flags & records::WITH_COLORS != 0,
             tints: object_flags & records::TINTED != 0,

@@ -1,13 +1,13 @@
 //! Packs the objects: one tree over the scene, and a tree of its own for whatever is instanced.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::{DAffine3, DMat3, DVec3, Mat3A, Vec3A};
+use glam::{DAffine3, DMat3, Mat3A, Vec3A};
 use rayon::prelude::*;
 
 use super::attributes::Attributes;
 use super::bvh::{self, Aabb, Item};
+use super::prototypes::{Prototype, Stored, choose_instances};
 use super::records::{
     self, INSTANCE, INSTANCED, KIND_BITS, MIRRORED, NONE, Node, Primitive, TINTED, Transform, WITH_NORMALS,
     WITH_TANGENTS, flag_if,
@@ -17,8 +17,6 @@ use super::space::Space;
 use crate::scene::{Object, Scene, Shape};
 use crate::{Error, Result};
 
-/// Repeated shapes are copied into the one tree, which is faster to traverse, while that adds no more primitives.
-const MOST_COPIED_PRIMITIVES: usize = 100_000;
 /// Primitives and objects are numbered in 32 bits, objects beside a kind.
 const MOST_EXPANDED_PRIMITIVES: u64 = 4_000_000_000;
 const MOST_STORED_PRIMITIVES: usize = 500_000_000;
@@ -41,22 +39,20 @@ pub(crate) struct Geometry {
     pub stack_size: u32,
     /// Bit k is set if there are primitives of kind k.
     pub kinds: u32,
-}
-
-/// A shape in a space of its own, shared by its instances.
-struct Prototype {
-    space: Space,
-    tree: bvh::Tree,
-    primitives: Vec<Primitive>,
+    pub(super) prototypes: Vec<Stored>,
+    /// The primitives whose trees had to be built, and were not kept from the geometry before.
+    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
+    pub built: usize,
 }
 
 impl Geometry {
-    pub fn new(scene: &Scene) -> Result<Self> {
+    /// Takes from `previous` the trees of instanced shapes that are still there.
+    pub fn new(scene: &Scene, previous: Option<&Self>) -> Result<Self> {
         let space = Space::of(scene);
         let objects = scene.objects.as_slice();
-        let (shared_shapes, prototype_of) = choose_instances(objects);
+        let (shared_shapes, prototype_of) = choose_instances(scene);
         check_limits(scene, &space, &shared_shapes, &prototype_of)?;
-        let prototypes: Vec<Prototype> = shared_shapes.into_par_iter().map(Prototype::new).collect();
+        let prototypes = Prototype::all(shared_shapes, previous);
 
         let mut geometry = Self {
             space,
@@ -70,21 +66,39 @@ impl Geometry {
             instances: Vec::new(),
             stack_size: 0,
             kinds: 0,
+            prototypes: Vec::new(),
+            built: 0,
         };
-        let prototype = |object: usize| prototypes.get(prototype_of[object] as usize);
+        let prototype = |object: usize| prototypes.get(prototype_of[object] as usize).map(|found| &found.stored);
         let mut first_id = 0;
         for (index, object) in objects.iter().enumerate() {
             geometry.add_object(object, prototype(index), first_id);
             first_id += shapes::primitive_count(&object.shape) as u32;
         }
         geometry.add_world(objects, &prototype);
+        if scene.has_moving_objects() && !prototypes.is_empty() {
+            geometry.pad_world(previous.and_then(|old| old.prototypes.first()));
+        }
         geometry.add_prototypes(prototypes, &prototype_of);
-        geometry.kinds =
-            geometry.primitives.par_iter().map(|primitive| 1 << primitive.kind()).reduce(|| 0, |a, b| a | b);
+        let kinds = |slots: Range<usize>| {
+            geometry.primitives[slots].par_iter().map(|primitive| 1 << primitive.kind()).reduce(|| 0, |a, b| a | b)
+        };
+        let stored = geometry.prototypes.iter().map(|stored| kinds(stored.slots.clone()));
+        geometry.kinds = stored.fold(kinds(0..geometry.world_slots), |a, b| a | b);
+        // A stack that shrank and grew from frame to frame would cost a shader each time.
+        let old_stack = previous.filter(|_| scene.has_moving_objects()).map_or(0, |old| old.stack_size);
+        geometry.stack_size = geometry.stack_size.max(old_stack);
         Ok(geometry)
     }
 
-    fn add_object(&mut self, object: &Object, prototype: Option<&Prototype>, first_id: u32) {
+    /// Leaves room after the world's tree, so that the trees that follow it can stay where they are in later frames.
+    fn pad_world(&mut self, old_first: Option<&Stored>) {
+        let room = |used: usize, old: Option<usize>| old.filter(|&old| old >= used).unwrap_or(used + used / 8 + 64);
+        self.nodes.resize(room(self.nodes.len(), old_first.map(|old| old.nodes.start)), Node::default());
+        self.primitives.resize(room(self.world_slots, old_first.map(|old| old.slots.start)), Primitive::default());
+    }
+
+    fn add_object(&mut self, object: &Object, prototype: Option<&Stored>, first_id: u32) {
         let mut record =
             records::Object { material: object.material.0, first_id, transform: NONE, ..Default::default() };
         if let Some(mesh) = shapes::mesh_of(&object.shape) {
@@ -115,7 +129,7 @@ impl Geometry {
         self.objects.push(record);
     }
 
-    fn add_world<'a>(&mut self, objects: &[Object], prototype: &(impl Fn(usize) -> Option<&'a Prototype> + Sync)) {
+    fn add_world<'a>(&mut self, objects: &[Object], prototype: &(impl Fn(usize) -> Option<&'a Stored> + Sync)) {
         let is_plane = |index: usize| matches!(objects[index].shape, Shape::Plane { .. });
         let mut total = 0;
         let starts: Vec<u32> = (0..objects.len())
@@ -149,7 +163,7 @@ impl Geometry {
             match prototype(index) {
                 Some(prototype) => {
                     let transform = &self.transforms[self.objects[index].transform as usize];
-                    Some(instance_item(prototype.tree.bounds, transform, number))
+                    Some(instance_item(prototype.bounds, transform, number))
                 }
                 None => shapes::item(&primitive, number),
             }
@@ -166,68 +180,20 @@ impl Geometry {
     }
 
     fn add_prototypes(&mut self, prototypes: Vec<Prototype>, prototype_of: &[u32]) {
-        self.stack_size += prototypes.iter().map(|prototype| prototype.tree.depth).max().unwrap_or(0);
-        let mut placed = Vec::with_capacity(prototypes.len());
+        self.stack_size += prototypes.iter().map(|prototype| prototype.stored.depth).max().unwrap_or(0);
+        self.built = self.world_slots;
         for prototype in prototypes {
-            let (root, first_slot) = (self.nodes.len() as u32, self.primitives.len());
-            self.nodes.extend(prototype.tree.nodes.into_iter().map(|node| Node {
-                first_child: node.first_child + root,
-                first_primitive: node.first_primitive + first_slot as u32,
-                ..node
-            }));
-            self.primitives.extend(prototype.primitives);
-            placed.push((root, first_slot..self.primitives.len()));
+            self.built += if prototype.is_new() { prototype.stored.slots.len() } else { 0 };
+            self.prototypes.push(prototype.append_to(&mut self.nodes, &mut self.primitives));
         }
         for primitive in &mut self.primitives[..self.world_slots] {
             if primitive.kind() == INSTANCE {
-                let (root, slots) = placed[prototype_of[primitive.object() as usize] as usize].clone();
-                primitive.extra = root;
-                self.instances.push((primitive.object(), slots));
+                let Stored { nodes, slots, .. } = &self.prototypes[prototype_of[primitive.object() as usize] as usize];
+                primitive.extra = nodes.start as u32;
+                self.instances.push((primitive.object(), slots.clone()));
             }
         }
     }
-}
-
-impl Prototype {
-    fn new(shape: &Shape) -> Self {
-        let bounds = Object::of(shape.clone()).bounds();
-        let space = bounds.map_or(Space { origin: DVec3::ZERO, scale: 1.0 }, Space::around);
-        let to_space = space.after(&DAffine3::IDENTITY);
-        let make = |index: u32| shapes::primitive(shape, &to_space, index as usize);
-        let count = shapes::primitive_count(shape) as u32;
-        let mut tree = bvh::build(collect_items(count, |index| shapes::item(&make(index), index)));
-        let primitives = std::mem::take(&mut tree.order).into_par_iter().map(make).collect();
-        Self { space, tree, primitives }
-    }
-}
-
-/// The shapes to instance, and for each object the index of its shape among them, or `NONE`.
-fn choose_instances(objects: &[Object]) -> (Vec<&Shape>, Vec<u32>) {
-    let mut uses: HashMap<usize, usize> = HashMap::new();
-    let mut copied = 0;
-    for shape in objects.iter().map(|object| &object.shape) {
-        if let Some(address) = shape.shared_address() {
-            let count = uses.entry(address).or_default();
-            copied += if *count > 0 { shapes::primitive_count(shape) } else { 0 };
-            *count += 1;
-        }
-    }
-    let (mut shared, mut index_by_address) = (Vec::new(), HashMap::new());
-    let mut prototype_of = Vec::with_capacity(objects.len());
-    for Object { shape, transform, .. } in objects {
-        let address = shape.shared_address();
-        let is_repeated = copied > MOST_COPIED_PRIMITIVES && address.is_some_and(|address| uses[&address] > 1);
-        let mut share = || {
-            shared.push(shape);
-            shared.len() as u32 - 1
-        };
-        prototype_of.push(match address {
-            _ if !is_repeated && !shapes::is_stretched(shape, &transform.matrix3) => NONE,
-            Some(address) => *index_by_address.entry(address).or_insert_with(share),
-            None => share(),
-        });
-    }
-    (shared, prototype_of)
 }
 
 fn check_limits(scene: &Scene, space: &Space, shared_shapes: &[&Shape], prototype_of: &[u32]) -> Result<()> {
@@ -250,7 +216,7 @@ fn check_limits(scene: &Scene, space: &Space, shared_shapes: &[&Shape], prototyp
 }
 
 /// The items that exist among `0..count`, made in parallel straight into their final list.
-fn collect_items(count: u32, item: impl Fn(u32) -> Option<Item> + Sync) -> Vec<Item> {
+pub(super) fn collect_items(count: u32, item: impl Fn(u32) -> Option<Item> + Sync) -> Vec<Item> {
     let absent = Item { min: glam::Vec3::ZERO, max: glam::Vec3::ZERO, index: NONE };
     let mut items: Vec<Item> = (0..count).into_par_iter().map(|index| item(index).unwrap_or(absent)).collect();
     items.retain(|item| item.index != NONE);

@@ -12,6 +12,7 @@ mod light_tree;
 mod lights;
 mod materials;
 mod patches;
+mod prototypes;
 pub(crate) mod records;
 mod shapes;
 mod sky;
@@ -68,12 +69,13 @@ impl Packed {
                 && old.scene.environment.strength == scene.environment.strength
         });
 
+        let pack_geometry = || Geometry::new(scene, previous.map(|old| &*old.geometry)).map(Arc::new);
         let pack_sky = || match &scene.environment.sky {
             Sky::Image(image) => Arc::new(SkyTables::new(image)),
             _ => Arc::default(),
         };
         let (geometry, sky) = rayon::join(
-            || same_objects.map_or_else(|| Geometry::new(scene).map(Arc::new), |old| Ok(old.geometry.clone())),
+            || same_objects.map_or_else(pack_geometry, |old| Ok(old.geometry.clone())),
             || same_sky.map_or_else(pack_sky, |old| old.sky.clone()),
         );
         let geometry = geometry?;

@@ -22,7 +22,9 @@ impl Space {
     }
 
     /// Centred where the camera looks: the middle of the bounds may lie deep inside a huge ground sphere.
+    /// All frames of a scene have the same.
     pub fn of(scene: &Scene) -> Self {
+        let scene = scene.unposed();
         match (&scene.camera, scene.bounds) {
             (Some(camera), Some(bounds)) => {
                 let distance = camera.position.distance(camera.look_at);

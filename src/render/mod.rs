@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 pub use device::{Device, DeviceInfo, DeviceKind};
 pub use merge::merge;
+use metering::Meter;
 pub use options::{Progress, RenderOptions};
 use run::Run;
 use schedule::Pace;
@@ -54,6 +55,7 @@ pub struct Renderer {
     batch_time: Duration,
     tile_pixels: usize,
     pack_time: Duration,
+    meter: Meter,
     unfinished: Option<Film>,
 }
 
@@ -74,6 +76,7 @@ impl Renderer {
             batch_time: BATCH_TIME,
             tile_pixels: MOST_TILE_PIXELS,
             pack_time: Duration::ZERO,
+            meter: Meter::default(),
             unfinished: None,
         };
         // A head start only: if memory is short, the render finds that again and takes smaller tiles.

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
-use super::metering::metered_stops;
 use super::schedule::Schedule;
 use super::{Progress, RenderOptions, Renderer};
 use crate::film::Manifest;
@@ -62,7 +61,7 @@ impl<'a> Run<'a> {
         let paths_resumed = resumed.as_ref().map_or(0, Film::paths);
         let film = Film {
             manifest,
-            exposure: settings.exposure + metered_stops(packed),
+            exposure: settings.exposure + renderer.meter.stops(packed)?,
             tonemap: settings.tonemap,
             ..resumed.unwrap_or_else(|| Film {
                 guides: bytemuck::zeroed_vec(if settings.has_passes() { region.area() } else { 0 }),

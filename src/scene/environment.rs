@@ -67,6 +67,17 @@ impl Environment {
         Self { rotation: degrees, ..self }
     }
 
+    /// Images count as the same only if they are shared.
+    pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
+        let is_same_sky = match (&self.sky, &other.sky) {
+            (Sky::Color(own), Sky::Color(other)) => own == other,
+            (Sky::Gradient { bottom, top }, Sky::Gradient { bottom: low, top: high }) => (bottom, top) == (low, high),
+            (Sky::Image(own), Sky::Image(other)) => Arc::ptr_eq(own, other),
+            _ => false,
+        };
+        is_same_sky && (self.strength, self.rotation) == (other.strength, other.rotation)
+    }
+
     pub(crate) fn check(&self) -> Checked {
         check::light("strength", Vec3::splat(self.strength))?;
         require(self.rotation.is_finite(), "rotation", "must be finite")?;

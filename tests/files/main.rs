@@ -2,12 +2,19 @@
 
 mod gltf;
 mod images;
+mod motion;
 mod normals;
 mod particles;
 mod ply;
 mod scene_file;
 
-use raylume::{Error, Scene};
+use raylume::{Error, Scene, Timing};
+
+fn timing(fps: f64) -> Timing {
+    let mut timing = Timing::default();
+    timing.fps = fps;
+    timing
+}
 
 fn load_text(name: &str, contents: impl AsRef<[u8]>) -> raylume::Result<Scene> {
     let folder = tempfile::tempdir().unwrap();

@@ -1,5 +1,6 @@
 //! glTF files that the tests write.
 
+mod animation;
 mod flaws;
 mod geometry;
 mod nodes;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use raylume::glam::DVec3;
-use raylume::{Device, LoadOptions, Scene};
+use raylume::{Device, LoadOptions, Scene, Timing};
 use serde::Deserialize;
 
 use crate::harness::Suite;
@@ -24,6 +24,25 @@ struct Expected {
     bbox: [[f64; 3]; 2],
 }
 
+/// A model, its animation, its frames at 24 a second, one of them, and its bounds there.
+type Pose = (&'static str, Option<&'static str>, u32, u32, [[f64; 3]; 2]);
+
+/// From the formulas of the glTF specification, evaluated with NumPy straight from the files.
+const POSES: &[Pose] = &[
+    ("BoxAnimated.glb", None, 90, 20, [[-0.5, -0.5, -0.5], [0.5, 2.096, 0.5]]),
+    ("BoxAnimated.glb", None, 90, 47, [[-0.5, -0.5, -0.532], [0.5, 2.9052, 0.532]]),
+    ("AnimatedMorphCube.glb", None, 102, 20, [[-1.0, -1.0, -1.0], [1.0, 1.0, 0.0682]]),
+    ("AnimatedMorphCube.glb", None, 102, 60, [[-1.0, -1.0, -1.0], [1.0, 1.0, 0.1172]]),
+    ("InterpolationTest.glb", None, 42, 6, [[-4.618, -2.1595, -1.0], [4.6389, 9.3201, 1.0037]]),
+    ("InterpolationTest.glb", None, 42, 18, [[-4.5526, -2.1595, -1.0], [4.5122, 11.0, 1.0037]]),
+    ("InterpolationTest.glb", None, 42, 33, [[-4.7112, -2.1595, -1.0], [4.7492, 11.0, 1.0037]]),
+    ("SimpleSkin.gltf", None, 133, 20, [[-1.1076, 0.0, 0.0], [0.5335, 1.7947, 0.0]]),
+    ("SimpleSkin.gltf", None, 133, 95, [[-0.5152, 0.0, 0.0], [1.0567, 1.6262, 0.0]]),
+    ("Fox.glb", None, 83, 30, [[-11.594, -0.1307, -82.7643], [26.0257, 75.8857, 57.7893]]),
+    ("Fox.glb", Some("Walk"), 18, 8, [[-12.6126, -1.1144, -91.4678], [12.5729, 75.6412, 69.9723]]),
+    ("Fox.glb", Some("Run"), 29, 12, [[-13.2767, -0.4856, -94.8363], [13.927, 73.2285, 69.4714]]),
+];
+
 pub fn register(suite: &mut Suite) {
     let Some(folder) = std::env::var_os("RAYLUME_ASSETS").map(PathBuf::from) else { return };
     let listing = std::fs::read(folder.join("expected.json")).expect("RAYLUME_ASSETS should hold expected.json");
@@ -32,6 +51,19 @@ pub fn register(suite: &mut Suite) {
         let path = folder.join(&expected.path);
         suite.case(expected.path.clone()).gpu(move |device| check(&path, &expected, device));
     }
+    for pose @ (name, _, _, frame, _) in POSES {
+        let path = folder.join("gltf").join(name);
+        suite.case(format!("{name} at frame {frame}")).plain(move || check_pose(&path, pose));
+    }
+}
+
+fn check_pose(path: &Path, &(_, animation, count, frame, bounds): &Pose) {
+    let (mut options, timing) = (LoadOptions::default(), Timing::default());
+    options.animation = animation.map(str::to_owned);
+    let scene = raylume::load_with(path, &options).unwrap();
+    assert_eq!(scene.frame_count(&timing), count);
+    let (found, [min, max]) = (scene.at_frame(frame, &timing).unwrap().bounds().unwrap(), bounds.map(DVec3::from));
+    assert!(found.min.abs_diff_eq(min, 1e-4) && found.max.abs_diff_eq(max, 1e-4), "{found:?}");
 }
 
 /// With spheres so small that their bounds are those of their centres.

@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod agreement;
+mod animation;
 mod assets;
 mod checkpoints;
 mod commands;
@@ -56,6 +57,7 @@ fn main() -> ExitCode {
     let mut suite = Suite::new();
     adaptive::register(&mut suite);
     agreement::register(&mut suite);
+    animation::register(&mut suite);
     assets::register(&mut suite);
     checkpoints::register(&mut suite);
     commands::register(&mut suite);

@@ -165,3 +165,15 @@ fn the_outline_follows_the_spheres_and_not_their_box() {
     assert!(scene.outline.iter().all(|point| point.max_element() - point.min_element() < 12.0));
     assert_eq!(crate::math::Bounds::around(scene.outline.iter().copied()), scene.bounds);
 }
+
+#[test]
+fn a_value_has_one_colour_in_all_frames_of_a_trajectory() {
+    let file = b"objects = [{ shape = 'particles', file = 'a.xyz', color_by = 'x', colormap = 'gray' }]";
+    let scene = super::load(&[("a.toml", file), ("a.xyz", b"2\n\n0 0 0\n1 0 0\n2\n\n1 0 0\n2 0 0\n")]);
+    let [first, second] =
+        [1, 2].map(|frame| match &scene.at_frame(frame, &Default::default()).unwrap().objects[0].shape {
+            crate::scene::Shape::Particles(particles) => [0, 1].map(|index| particles.colors[index].x),
+            other => panic!("{other:?} are no particles"),
+        });
+    assert!(first[0] < first[1] && first[1] == second[0] && second[0] < second[1], "{first:?}, {second:?}");
+}

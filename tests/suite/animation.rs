@@ -25,6 +25,7 @@ const RENDER: &str = "render ball.toml --device cpu --json";
 
 pub fn register(suite: &mut Suite) {
     suite.both(a_frame_is_the_same_alone_and_in_a_sequence);
+    suite.gpu(the_tracers_agree_on_a_frame);
     suite.gpu(what_does_not_change_is_not_built_uploaded_or_compiled_again);
     suite.plain(automatic_exposure_is_the_same_in_every_frame);
     suite.plain(the_light_turns_with_a_camera_that_frames_the_scene);
@@ -56,7 +57,7 @@ fn load(text: &str) -> Scene {
     folder.write("hills.bin", bytes);
     folder.write("hills.gltf", model.to_string());
     let atoms = |count: u32| (0..count).fold(format!("{count}\n\n"), |text, x| text + &format!("{} 80 50\n", 12 * x));
-    folder.write("atoms.xyz", [1, 9, 2, 6].map(atoms).concat());
+    folder.write("atoms.xyz", [2, 9, 3, 6].map(atoms).concat());
     folder.write("stage.toml", text);
     raylume::load(folder.path("stage.toml")).unwrap()
 }
@@ -74,13 +75,16 @@ fn a_frame_is_the_same_alone_and_in_a_sequence(device: &Device) {
     let films: Vec<_> = frames.iter().map(&mut render).collect();
     let alone = raylume::render(&self::frames(&load(STAGE), Some(4))[3], device).unwrap();
     assert!(films[3].pixels() == alone.pixels() && films[2].pixels() != alone.pixels());
-    let comparison = raylume::compare(&frames[3], device).unwrap();
+}
+
+fn the_tracers_agree_on_a_frame(device: &Device) {
+    let comparison = raylume::compare(&frames(&load(STAGE), None)[2], device).unwrap();
     assert!(comparison.agree(), "{comparison}");
 }
 
 fn what_does_not_change_is_not_built_uploaded_or_compiled_again(device: &Device) {
     let moving = changes(device, &frames(&load(STAGE), None)).unwrap();
-    assert_eq!(moving.iter().map(|change| change.built).collect::<Vec<_>>(), [3 + 2 * 110 * 110, 11, 4, 8]);
+    assert_eq!(moving.iter().map(|change| change.built).collect::<Vec<_>>(), [4 + 2 * 110 * 110, 11, 5, 8]);
     assert!(moving[1..].iter().all(|next| !next.compiles && next.uploaded < moving[0].uploaded / 20), "{moving:?}");
 
     let turning = changes(device, &frames(&load("objects = [{ shape = 'box' }]"), Some(2))).unwrap();
@@ -148,7 +152,7 @@ fn a_wrong_range_or_name_is_refused() {
 
 fn an_interrupted_frame_is_left_to_its_checkpoint() {
     let folder = Folder::new();
-    let flags = "--turntable 3 --samples 1000000000 --time-limit 30 --checkpoint saved/#.exr --checkpoint-interval 0.1";
+    let flags = "--turntable 3 --samples 16000000 --time-limit 30 --checkpoint saved/#.exr --checkpoint-interval 0.1";
     let mut child =
         folder.command(&format!("{RENDER} {flags}")).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     assert!(BufReader::new(child.stderr.as_mut().unwrap()).lines().any(|line| line.unwrap().starts_with("Rendering")));

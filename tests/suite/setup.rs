@@ -51,6 +51,7 @@ fn tables(schema: &Value) -> Vec<(&Value, String)> {
     for (name, start) in [
         ("render", "[render]"),
         ("camera", "[camera]"),
+        ("camera_key", "[[camera.keys]]"),
         ("environment", "[environment]"),
         ("gradient", "[environment.gradient]"),
         ("image_texture", "[materials.a]\ntype = 'pbr'\n[materials.a.normal_texture]\nimage = 'a.png'"),

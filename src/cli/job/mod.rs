@@ -16,6 +16,7 @@ use serde_json::json;
 
 use super::console::{self, Report};
 use super::finish::DenoiseOption;
+use super::frames::Frames;
 use super::options::{DeviceOptions, SceneOptions};
 use super::pieces::PieceOptions;
 use super::replay::{Replay, shell_line};
@@ -43,10 +44,20 @@ pub struct Arguments {
     /// The scheduler that is to run it
     #[arg(long = "for", value_name = "SCHEDULER", ignore_case = true)]
     scheduler: Scheduler,
-    /// Share the samples among this many tasks, and merge their parts
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..))]
-    parts: u32,
-    /// A .png, .jpg, .exr or .hdr file to write; may be repeated [default: INPUT's stem with .png, here]
+    /// Share the samples among this many tasks, and merge their parts [default: 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    parts: Option<u32>,
+    /// Share these frames among the tasks: FIRST-LAST, or all
+    #[arg(long, value_name = "A-B", conflicts_with = "frame")]
+    frames: Option<Frames>,
+    /// Frames for each task, which loads the scene once [default: 1, or as many as make 1000 tasks]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    frames_per_task: Option<u32>,
+    /// Keep the frames that exist already
+    #[arg(long)]
+    skip_existing: bool,
+    /// A .png, .jpg, .exr or .hdr file to write; may be repeated. #### in its name stands for a frame's number
+    /// [default: INPUT's stem with .png, here]
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// Where the scripts, logs, checkpoints and parts go [default: INPUT's stem with -job, here]

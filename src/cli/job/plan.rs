@@ -4,14 +4,31 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use raylume::{Device, Error, Renderer};
+use raylume::{Device, Error, Renderer, Scene};
 
-use super::{Arguments, MOST_TASKS, quoted};
+use super::{Arguments, MOST_TASKS, USUAL_MOST_TASKS, quoted};
+use crate::cli::frames::{Sequence, USUAL_DIGITS, numbered};
 use crate::cli::options;
 use crate::cli::replay::Replay;
 
+const USUAL_PARTS: u32 = 8;
+const MOST_FRAMES: u32 = 1_000_000;
+
 /// The flags that a task is not given as they stand.
-const OWN_FLAGS: &[&str] = &["scheduler", "parts", "output", "folder", "sbatch", "json", "device", "require_gpu"];
+const OWN_FLAGS: &[&str] = &[
+    "scheduler",
+    "parts",
+    "frames",
+    "frames_per_task",
+    "skip_existing",
+    "turntable",
+    "output",
+    "folder",
+    "sbatch",
+    "json",
+    "device",
+    "require_gpu",
+];
 
 /// Its commands are for a POSIX shell, in which `$job` is the job's folder and `$task` counts from 1.
 pub struct Plan {
@@ -26,29 +43,105 @@ pub struct Plan {
 impl Plan {
     /// Refuses now whatever the tasks would refuse later.
     pub fn new(arguments: &Arguments, replay: &Replay) -> Result<Self> {
-        let (tasks, needs_gpu) = (arguments.parts, needs_gpu(replay)?);
-        let outputs =
-            if arguments.output.is_empty() { vec![arguments.named(".png")] } else { arguments.output.clone() };
-        ensure!(tasks <= MOST_TASKS, Error::Invalid(format!("a job has at most {MOST_TASKS} tasks, not {tasks}")));
-        options::check_outputs(&outputs)?;
-        rehearse(arguments, (tasks > 1).then_some([1, tasks]))?;
+        let needs_gpu = needs_gpu(replay)?;
+        arguments.denoise.check()?;
+        let scene = arguments.scene.load_unposed(|_| ())?;
+        let sequence = Sequence::new(arguments.frames, &arguments.scene, &scene);
 
         let program = quoted(&[std::env::current_exe()?])?;
         let flags = quoted(&replay.words(|id| !OWN_FLAGS.contains(&id)))?;
         let device = if needs_gpu { "--device scheduled --require-gpu" } else { "--device cpu" };
-        let render = format!("{program} render {flags} {device} --checkpoint \"$job/checkpoints/$task.exr\"");
-        let to_outputs = output_flags(&outputs)?;
-        let (render, merge) = if tasks == 1 {
-            (format!("{render} {to_outputs}"), None)
-        } else {
-            let denoise = quoted(&replay.words(|id| id == "denoise"))?;
-            let merge = format!("{program} merge \"$job\"/parts/*.exr {to_outputs} {denoise}");
-            (
-                format!("{render} --part \"$task/{tasks}\" -o \"$job/parts/$task.exr\""),
-                Some(merge.trim_end().to_owned()),
-            )
+        // Left to itself, a task would turn once within its own frames.
+        let turn = sequence.as_ref().and_then(|sequence| sequence.timing.turntable);
+        let turn = turn.map(|frames| format!(" --turntable {frames}")).unwrap_or_default();
+        let ending = if sequence.is_some() { format!("-{USUAL_DIGITS}.png") } else { ".png".to_owned() };
+        let plan = Self {
+            input: std::path::absolute(&arguments.scene.input)?,
+            outputs: if arguments.output.is_empty() {
+                vec![arguments.named(&ending)]
+            } else {
+                arguments.output.clone()
+            },
+            tasks: 1,
+            needs_gpu,
+            render: format!("{program} render {flags}{turn} {device}"),
+            merge: None,
         };
-        Ok(Self { input: std::path::absolute(&arguments.scene.input)?, outputs, tasks, needs_gpu, render, merge })
+        let first = sequence.as_ref().map(|sequence| scene.at_frame(*sequence.frames.start(), &sequence.timing));
+        let first = first.transpose()?.unwrap_or(scene);
+        match sequence.filter(|_| arguments.scene.frame.is_none()) {
+            Some(sequence) => plan.in_frames(arguments, &first, &sequence),
+            None => plan.in_parts(arguments, &first, &program, replay),
+        }
+    }
+
+    fn in_parts(mut self, arguments: &Arguments, scene: &Scene, program: &str, replay: &Replay) -> Result<Self> {
+        let tasks = arguments.parts.unwrap_or(USUAL_PARTS);
+        ensure!(
+            arguments.frames_per_task.is_none() && !arguments.skip_existing,
+            Error::Invalid("--frames-per-task and --skip-existing need --frames".to_owned())
+        );
+        if let Some(frame) = arguments.scene.frame {
+            self.outputs = self.outputs.iter().map(|output| numbered(output, frame)).collect();
+        }
+        options::check_outputs(&self.outputs)?;
+        rehearse(arguments, scene, tasks, (tasks > 1).then_some([1, tasks]))?;
+
+        let render = format!(r#"{} --checkpoint "$job/checkpoints/$task.exr""#, self.render);
+        let outputs = self.output_flags()?;
+        if tasks == 1 {
+            return Ok(Self { render: format!("{render} {outputs}"), ..self });
+        }
+        let denoise = quoted(&replay.words(|id| id == "denoise"))?;
+        let merge = format!(r#"{program} merge "$job"/parts/*.exr {outputs} {denoise}"#);
+        let render = format!(r#"{render} --part "$task/{tasks}" -o "$job/parts/$task.exr""#);
+        Ok(Self { tasks, render, merge: Some(merge.trim_end().to_owned()), ..self })
+    }
+
+    fn in_frames(self, arguments: &Arguments, scene: &Scene, sequence: &Sequence) -> Result<Self> {
+        let (first, last) = sequence.frames.clone().into_inner();
+        let count = last - first + 1;
+        ensure!(
+            arguments.parts.is_none(),
+            Error::Invalid("--parts splits one picture; leave it out, or choose a --frame".to_owned())
+        );
+        ensure!(count <= MOST_FRAMES, Error::Invalid(format!("a job has at most {MOST_FRAMES} frames, not {count}")));
+        let each = arguments.frames_per_task.unwrap_or(count.div_ceil(USUAL_MOST_TASKS)).min(count);
+        let tasks = count.div_ceil(each);
+        sequence.check_names(&self.outputs)?;
+        rehearse(arguments, scene, tasks, None)?;
+
+        let files = |frame: u32| self.outputs.iter().map(move |output| numbered(output, frame));
+        // Tasks skip the frames that exist, so as to carry on after a requeue.
+        if let Some(old) =
+            (first..=last).flat_map(files).find(|file| file.exists()).filter(|_| !arguments.skip_existing)
+        {
+            let advice = "remove the old frames, or give --skip-existing to keep them";
+            return Err(
+                Error::Invalid(format!("{} exists, and may be of another render; {advice}", old.display())).into()
+            );
+        }
+        for folder in self.outputs.iter().filter_map(|output| output.parent()) {
+            let refusal = |error| Error::Invalid(format!("cannot make the folder {}: {error}", folder.display()));
+            std::fs::create_dir_all(folder).map_err(refusal)?;
+        }
+        options::check_outputs(&Vec::from_iter(files(first)))?;
+
+        let render = [
+            format!("first=$(({first} + (task - 1) * {each}))"),
+            format!("last=$((task < {tasks} ? first + {} : {last}))", each - 1),
+            format!(
+                r#"{} --frames "$first-$last" --skip-existing --checkpoint "$job/checkpoints/$task-#.exr" {}"#,
+                self.render,
+                self.output_flags()?
+            ),
+        ];
+        Ok(Self { tasks, render: render.join("\n"), ..self })
+    }
+
+    /// A relative path starts with a dot, so that it is never taken for a flag.
+    fn output_flags(&self) -> Result<String> {
+        quoted(&Vec::from_iter(self.outputs.iter().flat_map(|path| ["-o".into(), Path::new(".").join(path)])))
     }
 }
 
@@ -66,9 +159,10 @@ fn needs_gpu(replay: &Replay) -> Result<bool> {
     Ok(!is_cpu)
 }
 
-/// Loads the scene and begins the first task, which runs every check that the library has.
-fn rehearse(arguments: &Arguments, part: Option<[u32; 2]>) -> Result<()> {
+/// Begins the first task, which runs every check that the library has.
+fn rehearse(arguments: &Arguments, scene: &Scene, tasks: u32, part: Option<[u32; 2]>) -> Result<()> {
     let mut options = arguments.pieces.render_options();
+    ensure!(tasks <= MOST_TASKS, Error::Invalid(format!("a job has at most {MOST_TASKS} tasks, not {tasks}")));
     ensure!(
         options.part.is_none() && options.checkpoint.is_none(),
         Error::Invalid("a job gives each task its own --part and --checkpoint; use --parts and --folder".to_owned())
@@ -77,13 +171,7 @@ fn rehearse(arguments: &Arguments, part: Option<[u32; 2]>) -> Result<()> {
         part.is_none() || options.time_limit.is_none(),
         Error::Invalid("--time-limit would leave parts unfinished, and those cannot be merged".to_owned())
     );
-    arguments.denoise.check()?;
     options.part = part;
-    Renderer::new(&arguments.scene.load()?, &Device::cpu())?.render_with(&options, |_| ControlFlow::Break(()))?;
+    Renderer::new(scene, &Device::cpu())?.render_with(&options, |_| ControlFlow::Break(()))?;
     Ok(())
-}
-
-/// A relative path starts with a dot, so that it is never taken for a flag.
-fn output_flags(outputs: &[PathBuf]) -> Result<String> {
-    quoted(&Vec::from_iter(outputs.iter().flat_map(|path| ["-o".into(), Path::new(".").join(path)])))
 }

@@ -6,4 +6,4 @@ trap 'exit 143' TERM
 mkdir -p "$job/checkpoints" "$job/parts" "$job/done"
 RENDER
 : >"$job/done/$task"
-rm -f "$job/checkpoints/$task.exr"
+rm -f "$job/checkpoints/$task.exr" "$job/checkpoints/$task"-*.exr

@@ -77,6 +77,13 @@ impl Cluster {
         }
     }
 
+    /// Slurm would hold a requeued task back for two minutes. In the second of its end, it could not start at all.
+    #[track_caller]
+    pub fn hasten(&self, task: &str) {
+        self.wait_until("the task is back", || self.run(&format!("squeue -h -o %t -j {task}")) == "PD\n");
+        self.run(&format!("scontrol update JobId={task} StartTime=now+3"));
+    }
+
     #[track_caller]
     pub fn drain(&self) {
         self.wait_until("the queue is empty", || self.run("squeue --noheader").is_empty());

@@ -26,9 +26,13 @@ pub fn register(suite: &mut Suite) {
             .given(cluster::is_root(), "needs root, for Slurm");
     };
     on_slurm(suite);
+    suite.plain(on_slurm_frames_are_shared_out_and_survive_a_requeue);
+    on_slurm(suite);
     suite.plain(on_slurm_parts_survive_a_requeue_and_a_cancellation);
     suite.plain(a_task_for_a_gpu_asks_for_one_and_takes_nothing_less);
     suite.plain(the_merge_denoises);
+    suite.plain(one_frame_can_be_split_into_parts);
+    suite.plain(old_frames_are_kept_only_if_that_is_asked_for);
     suite.plain(bad_jobs_are_refused_before_anything_is_written);
     suite.plain(a_folder_with_work_in_it_is_not_reused);
 }
@@ -44,6 +48,34 @@ fn submit(cluster: &Cluster, job: &Path, status: i32) -> Printed {
     Printed::expecting(status, cluster.command("env").arg(job.join("submit.sh")).output().unwrap())
 }
 
+/// The number of the job array that was submitted.
+fn array_of(submitted: &Printed) -> String {
+    submitted.stdout.lines().next().unwrap().rsplit(' ').next().unwrap().to_owned()
+}
+
+fn on_slurm_frames_are_shared_out_and_survive_a_requeue() {
+    let (folder, cluster) = (Folder::new(), Cluster::start());
+    folder.write("box.toml", "environment.studio = true\nobjects = [{ shape = 'box', size = [1, 2, 3] }]");
+    let flags = "box.toml --device cpu --width 32 --samples 4000 --frames 3-7 --turntable";
+    folder.run(&format!("job {flags} --for slurm --frames-per-task 3 --checkpoint-interval 0.05 -o out/##.exr"), 0);
+    let job = folder.path("box-job");
+    let array = array_of(&submit(&cluster, &job, 0));
+    cluster.wait_until("the second frame is begun", || job.join("checkpoints/1-4.exr").exists());
+    cluster.run(&format!("scontrol requeue {array}_1"));
+    cluster.hasten(&format!("{array}_1"));
+    cluster.drain();
+    let log = fs::read_to_string(job.join("logs/1.log")).unwrap();
+    assert!(log.contains("already there") && log.matches("wrote ./out/03.exr").count() == 1, "{log}");
+
+    folder.run(&format!("render {flags} -o plain/##.exr"), 0);
+    for frame in 3..=7 {
+        let [farmed, plain] = ["out", "plain"].map(|name| folder.film(&format!("{name}/0{frame}.exr")));
+        assert_equal_but_for_rounding(&farmed, &plain);
+    }
+    let count = |name: &str| fs::read_dir(folder.path(name)).unwrap().count();
+    assert_eq!(["out", "box-job/done", "box-job/checkpoints"].map(count), [5, 2, 0]);
+}
+
 fn on_slurm_parts_survive_a_requeue_and_a_cancellation() {
     let (folder, cluster) = (Folder::new(), Cluster::start());
     let (home, scene, picture) = (folder.path(AWKWARD), format!("{AWKWARD}.toml"), format!("-{AWKWARD}.exr"));
@@ -56,15 +88,13 @@ fn on_slurm_parts_survive_a_requeue_and_a_cancellation() {
     let job = home.join(format!("{AWKWARD}-job"));
     let log = |task: u32| fs::read_to_string(job.join(format!("logs/{task}.log"))).unwrap_or_default();
 
-    let array = submit(&cluster, &job, 0).stdout.lines().next().unwrap().rsplit(' ').next().unwrap().to_owned();
+    let array = array_of(&submit(&cluster, &job, 0));
     for (task, verb) in [(1, "scontrol requeue"), (3, "scancel")] {
         cluster.wait_until("the task is rendering", || job.join(format!("checkpoints/{task}.exr")).exists());
         cluster.run(&format!("{verb} {array}_{task}"));
     }
     assert!(submit(&cluster, &job, 1).stderr.contains("still in the queue"));
-    // Slurm would hold a requeued task back for two minutes. In the second of its end, it could not start at all.
-    cluster.wait_until("the task is back", || cluster.run(&format!("squeue -h -o %t -j {array}_1")) == "PD\n");
-    cluster.run(&format!("scontrol update JobId={array}_1 StartTime=now+3"));
+    cluster.hasten(&format!("{array}_1"));
     cluster.drain();
     assert!(log(1).contains("stopped after") && log(1).contains("the checkpoint holds"), "{}", log(1));
     assert!(!job.join("done/3").exists() && !home.join(&picture).exists(), "{}", log(3));
@@ -112,6 +142,28 @@ fn the_merge_denoises() {
     }
 }
 
+fn one_frame_can_be_split_into_parts() {
+    let (folder, flags) = (Folder::new(), "box.toml --device cpu --width 32 --samples 4 --frame 20 --turntable");
+    folder.write("box.toml", "environment.studio = true\nobjects = [{ shape = 'box' }]");
+    folder.run(&format!("job {flags} --for slurm --parts 2 -o farmed-#.exr"), 0);
+    for (script, task) in [("task.sh", 1), ("task.sh", 2), ("merge.sh", 0)] {
+        run_script(&folder, &format!("box-job/{script}"), task, 0);
+    }
+    folder.run(&format!("render {flags} -o plain.exr"), 0);
+    assert_equal_but_for_rounding(&folder.film("farmed-20.exr"), &folder.film("plain.exr"));
+}
+
+fn old_frames_are_kept_only_if_that_is_asked_for() {
+    let (folder, job) = (Folder::new(), "job ball.toml --for slurm --device cpu --turntable 2500 --json");
+    folder.write("ball-0002.png", "old");
+    folder.assert_fails(job, 2, "ball-0002.png exists");
+    assert_eq!(folder.run(&format!("{job} --skip-existing"), 0).json()["tasks"], 834);
+    run_script(&folder, "ball-job/task.sh", 1, 0);
+    run_script(&folder, "ball-job/task.sh", 834, 0);
+    let exists = [1, 3, 4, 2499, 2500, 2501].map(|frame| folder.path(&format!("ball-{frame:04}.png")).exists());
+    assert_eq!((exists, folder.read("ball-0002.png")), ([true, true, false, false, true, false], b"old".to_vec()));
+}
+
 fn bad_jobs_are_refused_before_anything_is_written() {
     let folder = Folder::new();
     for (arguments, cause) in [
@@ -123,6 +175,10 @@ fn bad_jobs_are_refused_before_anything_is_written() {
         ("ball.toml --noise-threshold 0.1", "noise threshold"),
         ("ball.toml --time-limit 5", "unfinished"),
         ("ball.toml --region 0,0,99,99", "within the picture"),
+        ("ball.toml --frames 1-3 --parts 2", "one picture"),
+        ("ball.toml --frames 1-3 -o same.png", "need #"),
+        ("ball.toml --frames 1-4000000000", "at most 1000000 frames"),
+        ("ball.toml --frames-per-task 2", "need --frames"),
         ("ball.toml --device 1", "gpu or cpu"),
         ("ball.toml --device cpu --require-gpu", "contradicts"),
         ("ball.toml --sbatch partition", "long option"),

@@ -2,8 +2,10 @@
 
 mod files;
 mod layers;
+mod memory;
 pub(crate) mod openexr;
 pub(crate) mod part;
+mod primaries;
 mod texture;
 
 use std::io::{self, BufRead, BufReader};
@@ -16,11 +18,13 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageResult, Rgb};
 
 pub(crate) use files::{Output, check_writable, extension, open_input, write_atomically};
+pub(crate) use memory::{BYTES_PER_INPUT_BYTE, Expansion, check_memory};
 
 use crate::{Environment, Error, Film, Result};
 
 /// The most pixels in an image that is read: 16,384 × 16,384.
 const MOST_PIXELS: usize = 1 << 28;
+const FLOAT_TEXEL_SIZE: u8 = 16;
 const JPEG_QUALITY: u8 = 95;
 /// The shared exponent of an HDR pixel wraps around not far beyond these.
 const HDR_RANGE: [f32; 2] = [1e-37, 1e38];
@@ -56,31 +60,53 @@ struct Picture {
     colors: Vec<Vec3>,
     /// Empty if the picture is opaque.
     alphas: Vec<f32>,
+    /// Whether the file says that it holds the six faces of a cube.
+    is_cube_map: bool,
 }
 
 impl Picture {
     fn read(path: &Path) -> Result<Self> {
-        let input = BufReader::new(open_input(path)?.0);
+        let (file, size) = open_input(path)?;
+        let (input, admission) = (BufReader::new(file), Admission { size, checked_area, expansion: &Expansion::default() });
         let picture = match Format::of(path) {
-            Some(Format::Exr) => openexr::read(input, checked_area),
-            Some(Format::Hdr) => Self::read_hdr(input, checked_area),
+            Some(Format::Exr) => openexr::read(input, &admission),
+            Some(Format::Hdr) => Self::read_hdr(input, &admission),
             _ => Err(io::Error::other("only .exr and .hdr images hold linear radiance")),
         };
         picture.map_err(|error| Error::input(path, error))
     }
 
-    fn read_hdr(input: impl BufRead, checked_area: AreaCheck) -> io::Result<Self> {
+    fn read_hdr(input: impl BufRead, admission: &Admission) -> io::Result<Self> {
         // The strict reader refuses the common `#?RGBE` signature.
         let decoder = HdrDecoder::new_nonstrict(input).map_err(io::Error::other)?;
         let (width, height) = decoder.dimensions();
-        let mut colors: Vec<Vec3> = bytemuck::zeroed_vec(checked_area(width as usize, height as usize)?);
-        decoder.read_image(bytemuck::cast_slice_mut(&mut colors)).map_err(io::Error::other)?;
-        Ok(Self { width, height, colors, alphas: Vec::new() })
+        let area = admission.admit(width as usize, height as usize, FLOAT_TEXEL_SIZE)?;
+        let mut colors: Vec<Vec3> = bytemuck::zeroed_vec(area);
+        let read = decoder.read_image(bytemuck::cast_slice_mut(&mut colors));
+        read.map_err(|error| io::Error::other(format!("it is truncated or damaged: {error}")))?;
+        Ok(Self { width, height, colors, alphas: Vec::new(), is_cube_map: false })
     }
 }
 
-/// Gives the number of pixels of a width and a height, or refuses them.
-type AreaCheck = fn(usize, usize) -> io::Result<usize>;
+/// Decides by an image's header whether it may be decoded.
+struct Admission<'a> {
+    /// Of the file.
+    size: u64,
+    /// Gives the number of pixels of a width and a height, or refuses them.
+    checked_area: fn(usize, usize) -> io::Result<usize>,
+    expansion: &'a Expansion,
+}
+
+impl Admission<'_> {
+    /// The number of pixels.
+    fn admit(&self, width: usize, height: usize, pixel_size: u8) -> io::Result<usize> {
+        let area = (self.checked_area)(width, height)?;
+        let bytes = area as u64 * u64::from(pixel_size);
+        // The pixels exist twice while they are converted.
+        self.expansion.add(self.size, bytes).and_then(|()| check_memory(2 * bytes)).map_err(io::Error::other)?;
+        Ok(area)
+    }
+}
 
 fn checked_area(width: usize, height: usize) -> io::Result<usize> {
     width.checked_mul(height).filter(|area| (1..=MOST_PIXELS).contains(area)).ok_or_else(|| {
@@ -114,7 +140,7 @@ impl Film {
 
     /// Reads an EXR or HDR file of up to 2²⁸ pixels. The film counts no samples.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let Picture { width, height, colors, alphas } = Picture::read(path.as_ref())?;
+        let Picture { width, height, colors, alphas, .. } = Picture::read(path.as_ref())?;
         let alphas = alphas.into_iter().chain(std::iter::repeat(1.0));
         let pixels = colors.into_iter().zip(alphas).map(|(color, alpha)| color.extend(alpha)).collect();
         Ok(Self { pixels, ..Self::new(width, height) })
@@ -150,7 +176,10 @@ impl Environment {
     /// Negative values, which resampling and lossy compression leave, become 0. Infinity or NaN is an error.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let Picture { width, height, mut colors, .. } = Picture::read(path)?;
+        let Picture { width, height, mut colors, is_cube_map, .. } = Picture::read(path)?;
+        if is_cube_map {
+            return Err(Error::input(path, "it is a cube map, and an environment must be equirectangular"));
+        }
         for (index, texel) in colors.iter_mut().enumerate() {
             if !texel.is_finite() {
                 let (column, row) = (index % width as usize, index / width as usize);

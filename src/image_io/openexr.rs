@@ -1,17 +1,19 @@
-//! OpenEXR files of one part.
+//! Writes OpenEXR files of one part, and reads the colours of others.
 
 use std::io::{self, BufRead, Seek};
 
-use exr::block::UncompressedBlock;
+use exr::block::lines::LineRef;
+use exr::block::reader::ChunksReader;
 use exr::block::writer::ChunksWriter;
+use exr::block::{BlockIndex, UncompressedBlock};
 use exr::meta::BlockDescription;
+use exr::meta::attribute::{Chromaticities, EnvironmentMap};
 use exr::meta::header::Header;
-use exr::prelude::{
-    AttributeValue, ChannelDescription, Compression, LineOrder, ReadChannels, ReadLayers, SampleType, Text, Vec2,
-};
-use glam::Vec3;
+use exr::prelude::{AttributeValue, ChannelDescription, Compression, LineOrder, SampleType, Text, Vec2};
+use glam::{DVec2, Vec3};
 
-use super::{AreaCheck, Output, Picture};
+use super::primaries::to_rec_709;
+use super::{Admission, Expansion, FLOAT_TEXEL_SIZE, Output, Picture, check_memory};
 
 /// A channel to be written as 32-bit floats.
 pub(crate) struct Channel<'a> {
@@ -61,36 +63,102 @@ fn utf8(text: &str) -> Text {
     Text::from_slice_unchecked(text.as_bytes())
 }
 
-/// Reads the display window of the first layer with colour. Pixels that the file leaves out are zero.
-pub(super) fn read(input: impl BufRead + Seek, checked_area: AreaCheck) -> io::Result<Picture> {
+/// Reads the display window of the first part with colour, as Rec. 709. Pixels that the file leaves out are zero.
+pub(super) fn read(input: impl BufRead + Seek, admission: &Admission) -> io::Result<Picture> {
     let chunks = exr::block::read(input, false).map_err(io::Error::other)?;
-    let has = |header: &Header, name: &str| header.channels.find_index_of_channel(&utf8(name)).is_some();
-    let header = (chunks.headers().iter())
-        .find(|header| !header.deep && ["R", "G", "B"].iter().all(|name| has(header, name)))
-        .ok_or_else(|| io::Error::other("it has no channels named R, G and B"))?;
+    let (part, header, targets) = (chunks.headers().iter().enumerate())
+        .find_map(|(part, header)| Some((part, header.clone(), targets(header)?)))
+        .ok_or_else(|| io::Error::other("it has neither channels named R, G and B, nor Y alone"))?;
     let window = header.shared_attributes.display_window;
-    checked_area(header.layer_size.x(), header.layer_size.y())?;
-    let area = checked_area(window.size.x(), window.size.y())?;
-    let alpha_count = if has(header, "A") { area } else { 0 };
-    let offset = header.own_attributes.layer_position - window.position;
-
-    let blank = move |_, _: &_| Picture {
+    let conversion = header.shared_attributes.chromaticities.map(|Chromaticities { red, green, blue, white }| {
+        to_rec_709([red, green, blue, white].map(|point| DVec2::new(point.x().into(), point.y().into())))
+    });
+    let conversion = conversion.transpose().map_err(io::Error::other)?.flatten();
+    (admission.checked_area)(header.layer_size.x(), header.layer_size.y())?;
+    check_blocks(&header, admission.size).map_err(io::Error::other)?;
+    let area = admission.admit(window.size.x(), window.size.y(), FLOAT_TEXEL_SIZE)?;
+    let mut picture = Picture {
         width: window.size.x() as u32,
         height: window.size.y() as u32,
         colors: bytemuck::zeroed_vec(area),
-        alphas: vec![0.0; alpha_count],
+        alphas: vec![0.0; if targets.contains(&Target::Alpha) { area } else { 0 }],
+        is_cube_map: header.own_attributes.environment_map == Some(EnvironmentMap::Cube),
     };
-    let set = move |picture: &mut Picture, at: Vec2<usize>, (red, green, blue, alpha): (f32, f32, f32, f32)| {
-        let (x, y) = (at.x().wrapping_add_signed(offset.x() as isize), at.y().wrapping_add_signed(offset.y() as isize));
-        if x < window.size.x() && y < window.size.y() {
-            let index = y * window.size.x() + x;
-            picture.colors[index] = Vec3::new(red, green, blue);
-            if let Some(slot) = picture.alphas.get_mut(index) {
-                *slot = alpha;
+
+    let offset = header.own_attributes.layer_position - window.position;
+    let mut copy = |line: LineRef| {
+        let (start, channel) = (line.location.position, line.location.channel);
+        let y = start.y().wrapping_add_signed(offset.y() as isize);
+        if y >= window.size.y() || targets[channel] == Target::Nothing {
+            return;
+        }
+        let columns = (start.x()..).map(|x| x.wrapping_add_signed(offset.x() as isize));
+        let kind = header.channels.list[channel].sample_type;
+        let samples = columns.zip(line.value.chunks_exact(kind.bytes_per_sample()));
+        for (x, bytes) in samples.filter(|&(x, _)| x < window.size.x()) {
+            let (index, value) = (y * window.size.x() + x, number(kind, bytes));
+            match targets[channel] {
+                Target::Color(axis) => picture.colors[index][axis] = value,
+                Target::Grey => picture.colors[index] = Vec3::splat(value),
+                Target::Alpha => picture.alphas[index] = value,
+                Target::Nothing => {}
             }
         }
     };
-    let reader = exr::prelude::read().no_deep_data().largest_resolution_level().rgba_channels(blank, set);
-    let image = reader.first_valid_layer().all_attributes().from_chunks(chunks).map_err(io::Error::other)?;
-    Ok(image.layer_data.channel_data.pixels)
+    let is_wanted = |block: BlockIndex| block.layer == part && block.level == Vec2(0, 0);
+    let blocks = chunks.filter_chunks(false, |_, _, block| is_wanted(block)).map_err(io::Error::other)?;
+    let copied = blocks.decompress_parallel(false, |_, block| {
+        if !is_wanted(block.index) {
+            return Err(exr::error::Error::Invalid("table of offsets".into()));
+        }
+        block.lines(&header.channels).for_each(&mut copy);
+        Ok(())
+    });
+    copied.map_err(io::Error::other)?;
+    if let Some(matrix) = conversion {
+        picture.colors.iter_mut().for_each(|color| *color = matrix * *color);
+    }
+    Ok(picture)
+}
+
+/// Where a channel's values go.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Color(usize),
+    Grey,
+    Alpha,
+    Nothing,
+}
+
+/// One for each channel, if the part is a picture.
+fn targets(header: &Header) -> Option<Vec<Target>> {
+    let has = |name: &str| header.channels.list.iter().any(|channel| channel.name.eq(name));
+    let has_color = ["R", "G", "B"].into_iter().all(has);
+    // With `RY` and `BY`, `Y` is the luminance of a coloured picture.
+    let is_grey = !has_color && has("Y") && !has("RY") && !has("BY");
+    let target = |channel: &ChannelDescription| match channel.name.as_slice() {
+        b"R" if has_color => Target::Color(0),
+        b"G" if has_color => Target::Color(1),
+        b"B" if has_color => Target::Color(2),
+        b"Y" if is_grey => Target::Grey,
+        b"A" => Target::Alpha,
+        _ => Target::Nothing,
+    };
+    (!header.deep && (has_color || is_grey)).then(|| header.channels.list.iter().map(target).collect())
+}
+
+/// Channels that are of no use are decompressed too, a block on each thread.
+fn check_blocks(header: &Header, file_size: u64) -> Result<(), String> {
+    let bytes = |size: Vec2<usize>| (size.area() as u64).saturating_mul(header.channels.bytes_per_pixel as u64);
+    let (whole, block) = (bytes(header.layer_size), bytes(header.max_block_pixel_size()));
+    Expansion::default().add(file_size, whole)?;
+    check_memory(2 * whole.min(block.saturating_mul(rayon::current_num_threads() as u64 + 2)))
+}
+
+fn number(kind: SampleType, bytes: &[u8]) -> f32 {
+    match kind {
+        SampleType::F16 => bytemuck::pod_read_unaligned::<half::f16>(bytes).to_f32(),
+        SampleType::F32 => bytemuck::pod_read_unaligned(bytes),
+        SampleType::U32 => bytemuck::pod_read_unaligned::<u32>(bytes) as f32,
+    }
 }

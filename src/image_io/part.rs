@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::layers::{COLOR_NAMES, COUNT_NAME, GUIDE_NAMES, set_number};
-use super::{Output, open_input, openexr, write_atomically};
-use crate::film::Manifest;
+use super::{Output, check_memory, open_input, openexr, write_atomically};
+use crate::film::{Guide, Manifest};
 use crate::scene::name_of;
 use crate::{Error, Film, Result, ToneMap};
 
@@ -66,6 +66,10 @@ pub(crate) fn read_manifest(path: &Path) -> Result<Manifest> {
 /// The film, without its manifest.
 pub(crate) fn read(path: &Path) -> Result<Film> {
     let (chunks, Attribute { manifest, non_finite_samples, exposure, tonemap, checksum: expected }) = open(path)?;
+    let has_passes = manifest.settings.contains_key("passes");
+    let pixel_size = size_of::<glam::Vec4>() + size_of::<u32>() + if has_passes { size_of::<Guide>() } else { 0 };
+    let bytes = manifest.region.area() as u64 * (pixel_size + chunks.headers()[0].channels.bytes_per_pixel) as u64;
+    check_memory(bytes).map_err(|message| Error::input(path, message))?;
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
     let image =
         reader.first_valid_layer().all_attributes().from_chunks(chunks).map_err(|error| damaged(path, error))?;
@@ -85,7 +89,7 @@ pub(crate) fn read(path: &Path) -> Result<Film> {
         film.pixels.iter_mut().zip(numbers(name)?).for_each(|(pixel, number)| pixel[axis] = number);
     }
     film.counts.iter_mut().zip(numbers(COUNT_NAME)?).for_each(|(count, number)| *count = number as u32);
-    if manifest.settings.contains_key("passes") {
+    if has_passes {
         film.guides = bytemuck::zeroed_vec(film.pixels.len());
         for (index, name) in GUIDE_NAMES.into_iter().enumerate() {
             film.guides.iter_mut().zip(numbers(name)?).for_each(|(guide, number)| set_number(guide, index, number));

@@ -3,9 +3,9 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use image::{DynamicImage, ImageFormat, ImageReader, Limits};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::{Picture, open_input, openexr};
+use super::{Admission, Expansion, Picture, open_input, openexr};
 use crate::scene::Texels;
 use crate::{Error, Image, Result};
 
@@ -17,24 +17,29 @@ impl Image {
     ///
     /// The format is told from the contents. Colour profiles and gamma tags are ignored.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        Self::load_within(path.as_ref(), &Expansion::default())
+    }
+
+    /// The same for one of several images, which share a limit.
+    pub(crate) fn load_within(path: &Path, expansion: &Expansion) -> Result<Self> {
         let (mut file, size) = open_input(path)?;
         if size > LARGEST_FILE {
             return Err(Error::input(path, format!("it has {size} bytes, and an image may have {LARGEST_FILE}")));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(|error| Error::input(path, error))?;
-        Self::decode(&bytes).map_err(|message| Error::input(path, message))
+        Self::decode(&bytes, expansion).map_err(|message| Error::input(path, message))
     }
 
     /// The same for the bytes of such a file.
-    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
+    pub(crate) fn decode(bytes: &[u8], expansion: &Expansion) -> Result<Self, String> {
+        let admission = &Admission { size: bytes.len() as u64, checked_area, expansion };
         match image::guess_format(bytes) {
-            Ok(ImageFormat::OpenExr) => linear(openexr::read(Cursor::new(bytes), checked_area)),
-            Ok(ImageFormat::Hdr) => linear(Picture::read_hdr(bytes, checked_area)),
-            Ok(format) => decode_as(format, bytes),
+            Ok(ImageFormat::OpenExr) => linear(openexr::read(Cursor::new(bytes), admission)),
+            Ok(ImageFormat::Hdr) => linear(Picture::read_hdr(bytes, admission)),
+            Ok(format) => decode_as(format, bytes, admission),
             // TGA alone has no signature.
-            Err(_) if matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]) => decode_as(ImageFormat::Tga, bytes),
+            Err(_) if matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]) => decode_as(ImageFormat::Tga, bytes, admission),
             Err(_) => Err("it is not a PNG, JPEG, WebP, BMP, TGA, HDR or EXR image".to_owned()),
         }
     }
@@ -49,27 +54,27 @@ fn checked_area(width: usize, height: usize) -> std::io::Result<usize> {
 }
 
 fn linear(picture: std::io::Result<Picture>) -> Result<Image, String> {
-    let Picture { width, height, colors, alphas } = picture.map_err(|error| error.to_string())?;
-    let alphas = alphas.into_iter().chain(std::iter::repeat(1.0));
-    let texels = colors.into_iter().zip(alphas).map(|(color, alpha)| {
+    let Picture { width, height, colors, alphas, .. } = picture.map_err(|error| error.to_string())?;
+    let mut texels = Vec::with_capacity(colors.len());
+    for (color, alpha) in colors.into_iter().zip(alphas.into_iter().chain(std::iter::repeat(1.0))) {
         // EXR's colours are premultiplied.
         let texel = (if alpha > 0.0 { color / alpha } else { color }).extend(alpha);
-        texel.is_finite().then(|| texel.max(glam::Vec4::ZERO).to_array())
-    });
-    Ok(Image::from_linear(width, height, texels.collect::<Option<_>>().ok_or("it has a texel that is not finite")?))
+        if !texel.is_finite() {
+            return Err("it has a texel that is not finite".to_owned());
+        }
+        texels.push(texel.max(glam::Vec4::ZERO).to_array());
+    }
+    Ok(Image::from_linear(width, height, texels))
 }
 
-fn decode_as(format: ImageFormat, bytes: &[u8]) -> Result<Image, String> {
-    let reader = || {
-        let mut limits = Limits::default();
-        limits.max_alloc = Some(LARGEST_FILE);
-        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-        reader.limits(limits);
-        reader
-    };
-    let (width, height) = reader().into_dimensions().map_err(|error| error.to_string())?;
-    checked_area(width as usize, height as usize).map_err(|error| error.to_string())?;
-    let texels = match reader().decode().map_err(|error| error.to_string())? {
+fn decode_as(format: ImageFormat, bytes: &[u8], admission: &Admission) -> Result<Image, String> {
+    // The default limits bound the decoder's own buffers, such as a compressed colour profile, and not the texels.
+    let reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let decoder = reader.into_decoder().map_err(|error| error.to_string())?;
+    let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
+    let texel_size = if color == ColorType::L8 { 1 } else { 4 * color.bytes_per_pixel() / color.channel_count() };
+    admission.admit(width as usize, height as usize, texel_size).map_err(|error| error.to_string())?;
+    let texels = match DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())? {
         DynamicImage::ImageLuma8(grey) => Texels::Grey8(grey.into_raw()),
         deep if deep.color().bytes_per_pixel() > deep.color().channel_count() => {
             Texels::Rgba16(in_fours(deep.into_rgba16().into_raw()))

@@ -44,8 +44,13 @@ fn take_samples(sums: ptr<function, Accumulator>, passes: ptr<function, PassSums
         if has_ended {
             path = start_path(pixel, batch.first_sample + (*sums).count);
         }
-        // The one call, for shadow rays and bounced rays alike, keeps a workgroup's threads together.
-        has_ended = advance_path(&path, trace(path.ray));
+        // One call serves both kinds of ray. Threads wait for each other's shadow rays, and so shade together.
+        loop {
+            has_ended = advance_path(&path, trace(path.ray));
+            if has_ended || !is_shadow_ray(&path) {
+                break;
+            }
+        }
         if has_ended {
             let value = vec4f(path.radiance, path.alpha);
             if HAS_PASSES {

@@ -102,7 +102,7 @@ pub struct SceneOptions {
 }
 
 impl SceneOptions {
-    /// The flags that act while the input is read. [`apply`](Self::apply) has the others.
+    /// The flags that act while the input is read. [`adjust`](Self::adjust) has the others.
     pub fn load_options(&self) -> LoadOptions {
         let mut options = LoadOptions::default();
         options.camera.clone_from(&self.camera);
@@ -126,9 +126,9 @@ impl SceneOptions {
         timing
     }
 
-    /// Whether the flags ask for a frame, and not for the file's own pose.
-    pub fn is_posed(&self) -> bool {
-        self.frame.is_some() || self.turntable.is_some()
+    /// `None` if the flags ask for the file's own pose.
+    pub fn chosen_frame(&self) -> Option<u32> {
+        self.frame.or(self.turntable.map(|_| 1))
     }
 
     /// Reads the scene and applies the flags.
@@ -138,9 +138,11 @@ impl SceneOptions {
 
     /// The same for a command with `defaults` of its own, which override the file and yield to the flags.
     pub fn load_with(&self, defaults: impl FnOnce(&mut Settings)) -> Result<Scene> {
-        let mut scene = raylume::load_with(&self.input, &self.load_options())?;
-        self.apply(&mut scene, defaults)?;
-        Ok(scene)
+        let scene = self.load_unposed(defaults)?;
+        match self.chosen_frame() {
+            Some(frame) => Ok(scene.at_frame(frame, &self.timing())?),
+            None => Ok(scene),
+        }
     }
 
     /// The same without going to a frame.
@@ -151,15 +153,7 @@ impl SceneOptions {
     }
 
     /// Prints the warnings of a scene that has just been read, and applies `defaults` and then the flags.
-    pub fn apply(&self, scene: &mut Scene, defaults: impl FnOnce(&mut Settings)) -> raylume::Result<()> {
-        self.adjust(scene, defaults)?;
-        if self.is_posed() {
-            *scene = scene.at_frame(self.frame.unwrap_or(1), &self.timing())?;
-        }
-        Ok(())
-    }
-
-    fn adjust(&self, scene: &mut Scene, defaults: impl FnOnce(&mut Settings)) -> raylume::Result<()> {
+    pub fn adjust(&self, scene: &mut Scene, defaults: impl FnOnce(&mut Settings)) -> raylume::Result<()> {
         scene.warnings().iter().for_each(console::warn);
         let mut settings = scene.settings().clone();
         defaults(&mut settings);

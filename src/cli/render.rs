@@ -73,7 +73,7 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, interrupt: &Interrupt) -> Result<ExitCode> {
     let Arguments { frames, scene: flags, denoise, pieces, .. } = arguments;
-    if frames.is_none() && !flags.is_posed() {
+    if frames.is_none() && flags.chosen_frame().is_none() {
         arguments.shot(None)?;
     }
     if pieces.part.is_none() {

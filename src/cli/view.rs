@@ -26,7 +26,8 @@ pub fn run(Arguments { device: choice, scene: flags }: Arguments) -> Result<Exit
     let mut options = ViewOptions::default();
     (options.width, options.height) = (flags.width, flags.height);
     options.load = flags.load_options();
-    options.adjust = Some(Box::new(move |scene| flags.apply(scene, |_| ())));
+    (options.frame, options.timing) = (flags.chosen_frame(), flags.timing());
+    options.adjust = Some(Box::new(move |scene| flags.adjust(scene, |_| ())));
     raylume::view(input, &device, options)?;
     Ok(ExitCode::SUCCESS)
 }

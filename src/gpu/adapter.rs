@@ -75,10 +75,9 @@ impl Gpu {
                 ..Default::default()
             }))
         };
-        let (device, queue) =
-            request(wgpu::Features::SUBGROUP | wgpu::Features::PIPELINE_CACHE | wgpu::Features::EXPERIMENTAL_RAY_QUERY)
-                .or_else(|_| request(wgpu::Features::empty()))
-                .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
+        let (device, queue) = request(wgpu::Features::PIPELINE_CACHE | wgpu::Features::EXPERIMENTAL_RAY_QUERY)
+            .or_else(|_| request(wgpu::Features::empty()))
+            .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
 
         let failure = Arc::new(Mutex::new(None));
         let recorder = || {
@@ -220,10 +219,8 @@ impl Gpu {
         self.guarded(|| {
             let descriptor =
                 wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(source.into()) };
-            let checks = wgpu::ShaderRuntimeChecks {
-                force_loop_bounding: source.contains("// BOUND"),
-                ..wgpu::ShaderRuntimeChecks::checked()
-            };
+            let checks =
+                wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
             // SAFETY: every loop in our shaders ends: each counts, or walks down a finite tree or along a ray.
             // Bounds checks stay on. docs/performance.md has the gain from leaving out the loop counters.
             #[expect(unsafe_code)]

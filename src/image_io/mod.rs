@@ -67,7 +67,8 @@ struct Picture {
 impl Picture {
     fn read(path: &Path) -> Result<Self> {
         let (file, size) = open_input(path)?;
-        let (input, admission) = (BufReader::new(file), Admission { size, checked_area, expansion: &Expansion::default() });
+        let (input, admission) =
+            (BufReader::new(file), Admission { size, checked_area, expansion: &Expansion::default() });
         let picture = match Format::of(path) {
             Some(Format::Exr) => openexr::read(input, &admission),
             Some(Format::Hdr) => Self::read_hdr(input, &admission),

@@ -7,7 +7,8 @@ pub(super) type Primaries = [DVec2; 4];
 
 const REC_709: Primaries = [dvec2(0.64, 0.33), dvec2(0.3, 0.6), dvec2(0.15, 0.06), dvec2(0.3127, 0.329)];
 /// From XYZ to the cone responses of the Bradford transform, in which one white is scaled to another.
-const BRADFORD: DMat3 = DMat3::from_cols_array(&[0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296]);
+const BRADFORD: DMat3 =
+    DMat3::from_cols_array(&[0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296]);
 
 /// White stays white. `None` if the colours are Rec. 709 already.
 pub(super) fn to_rec_709(from: Primaries) -> Result<Option<Mat3>, &'static str> {

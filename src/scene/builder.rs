@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
+use super::extent::boxes;
 use super::outline::outline;
 use super::{Camera, Environment, Light, Material, MaterialId, Motion, Object, Scene, Settings, Track};
 use crate::math::Bounds;
@@ -103,7 +103,7 @@ impl SceneBuilder {
     /// Checks every value and returns the scene, or an error that names the first one out of range.
     pub fn build(mut self) -> Result<Scene> {
         self.check()?;
-        let boxes: Vec<_> = self.objects.par_iter().map(Object::bounds).collect();
+        let boxes = boxes(&self.objects, |_| None);
         let bounds = boxes.iter().flatten().copied().reduce(Bounds::union);
         let to_frame = bounds.filter(|_| self.camera.is_none());
         let outline = to_frame.map_or_else(Vec::new, |whole| outline(&self.objects, &boxes, whole)).into();

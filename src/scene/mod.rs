@@ -4,6 +4,7 @@ mod builder;
 mod camera;
 mod check;
 mod environment;
+mod extent;
 mod fingerprint;
 mod flight;
 mod light;

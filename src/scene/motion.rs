@@ -6,10 +6,10 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, DVec3};
-use rayon::prelude::*;
 
 use super::builder::{floor_under, label};
 use super::check::{Checked, between, require};
+use super::extent::boxes;
 use super::outline::{outline, revolved, thinned};
 use super::track::{Cast, Clip, Length, Moves, Track};
 use super::{Camera, Object, Scene, Shape};
@@ -178,7 +178,8 @@ impl Scene {
         if motion.any(|moves| moves.objects) {
             let mut objects = motion.objects(&self.objects, &casts);
             self.check_moved(&objects)?;
-            scene.bounds = self.boxes_of(&objects).into_iter().flatten().reduce(Bounds::union);
+            let unmoved = |index| self.is_unmoved(index, &objects[index]).then(|| motion.boxes[index]);
+            scene.bounds = boxes(&objects, unmoved).into_iter().flatten().reduce(Bounds::union);
             if let Some(floor) = objects.last_mut().filter(|_| motion.has_floor) {
                 floor.shape = floor_under(self.sweep().bounds).shape;
             }
@@ -210,13 +211,6 @@ impl Scene {
     fn is_unmoved(&self, index: usize, object: &Object) -> bool {
         let place = |object: &Object| Some((object.shape.shared_address()?, object.transform));
         self.objects.get(index).and_then(place).is_some_and(|unposed| Some(unposed) == place(object))
-    }
-
-    fn boxes_of(&self, objects: &[Object]) -> Vec<Option<Bounds>> {
-        let bounds = |(index, object): (usize, &Object)| {
-            if self.is_unmoved(index, object) { self.motion.boxes[index] } else { object.bounds() }
-        };
-        objects.par_iter().enumerate().map(bounds).collect()
     }
 
     /// A camera that shows the whole motion, from every side if it `turns`, and a point on the axis of that turn.
@@ -259,7 +253,7 @@ impl Scene {
                     }
                     moved.push(object);
                 }
-                let boxes: Vec<_> = moved.par_iter().map(Object::bounds).collect();
+                let boxes = boxes(&moved, |_| None);
                 let whole = boxes.iter().flatten().copied().reduce(Bounds::union);
                 points.extend(whole.into_iter().flat_map(|whole| outline(&moved, &boxes, whole)));
             }

@@ -52,14 +52,15 @@ impl App {
         mailbox: Mailbox,
         inbox: Receiver<Message>,
     ) -> Result<Self> {
-        let loader = Loader::start(path, options.load, options.adjust, mailbox.clone());
+        let wanted_size = [options.width, options.height];
+        let loader = Loader::start(path, options, mailbox.clone());
         let first = std::iter::from_fn(|| inbox.recv_timeout(PATIENCE).ok()).find_map(|message| match message {
             Message::Loaded(outcome) => Some(outcome),
             _ => None,
         });
         let app = Self {
             device: device.clone(),
-            wanted_size: [options.width, options.height],
+            wanted_size,
             mailbox,
             inbox,
             start: Some((loader, first.transpose()?)),

@@ -56,6 +56,8 @@ pub(super) enum Command {
     /// With this extension.
     SavePicture(&'static str),
     SaveShot,
+    /// Goes to this frame.
+    Seek(u32),
     ToggleControls,
     Quit,
 }

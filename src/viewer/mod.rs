@@ -30,7 +30,7 @@ use winit::error::EventLoopError;
 use winit::event_loop::EventLoop;
 
 use crate::image_io::open_input;
-use crate::{Device, Error, LoadOptions, Result, Scene};
+use crate::{Device, Error, LoadOptions, Result, Scene, Timing};
 
 /// Changes a scene that has just been loaded.
 type Adjust = Box<dyn Fn(&mut Scene) -> Result<()> + Send>;
@@ -47,6 +47,10 @@ pub struct ViewOptions {
     pub load: LoadOptions,
     /// Is applied to the scene each time that it is loaded, to override what its file says.
     pub adjust: Option<Adjust>,
+    /// The frame to start at, counting from 1. Without one, a model starts in its file's own pose.
+    pub frame: Option<u32>,
+    /// How the frames of the window's slider relate to time.
+    pub timing: Timing,
 }
 
 /// Shows a scene file or a model in a window, traced on `device`, until the window is closed.

@@ -225,7 +225,7 @@ impl Session {
         }
     }
 
-    fn obey(&mut self, command: Command, pixels_per_point: f32) {
+    pub fn obey(&mut self, command: Command, pixels_per_point: f32) {
         let pick = match command {
             Command::Inspect(pointer) | Command::Focus(pointer) => self.pick(pointer, pixels_per_point),
             _ => None,
@@ -233,6 +233,7 @@ impl Session {
         match (command, &mut self.document) {
             (Command::Quit, _) => self.wants_to_quit = true,
             (Command::ToggleControls, _) => self.status.shows_controls ^= true,
+            (Command::Seek(frame), _) => self.loader.seek(frame),
             (Command::Probe(pointer), _) => self.probe(pointer, pixels_per_point),
             (_, None) => {}
             (Command::Move(motion), Some(document)) => document.steer(motion),
@@ -252,7 +253,9 @@ impl Session {
                 if document.loaded.path != before {
                     self.loader.open(document.loaded.path.clone());
                 }
-                self.status.announce(saved.map(|path| format!("Saved the shot to {}{caveat}", path.display())));
+                let frame = document.loaded.frame.map(|frame| format!(". Render it with --frame {frame}"));
+                let advice = frame.unwrap_or_default();
+                self.status.announce(saved.map(|path| format!("Saved the shot to {}{caveat}{advice}", path.display())));
             }
         }
     }

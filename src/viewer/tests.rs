@@ -9,13 +9,14 @@ use std::time::Duration;
 use glam::Vec3;
 
 use super::document::Document;
+use super::gestures::Command;
 use super::loader::Loader;
 use super::navigation::Motion;
 use super::session::Session;
 use super::worker::Worker;
 use super::{Mailbox, Message};
 use crate::gpu::Gpu;
-use crate::{Device, LoadOptions, Scene, ToneMap};
+use crate::{Device, Scene, ToneMap};
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -46,7 +47,7 @@ impl Headless {
         let mailbox = Mailbox { sender, wake: Arc::new(|| ()) };
         let path = folder.path().join("first.toml");
         fs::write(&path, SCENE).unwrap();
-        let loader = Loader::start(&path, LoadOptions::default(), None, mailbox.clone());
+        let loader = Loader::start(&path, Default::default(), mailbox.clone());
         let worker = Worker::start(device.clone(), screen, Default::default(), mailbox);
         let session = Session::new("first.toml", device.info(), loader, worker, SIZE);
         let mut opened = Self { session, inbox, context: Default::default(), folder };
@@ -148,4 +149,26 @@ fn automatic_exposure_is_that_of_a_render() {
     let rendered = crate::render(&crate::load(path).unwrap(), &Device::cpu()).unwrap().exposure;
     assert!(rendered < -4.0);
     assert_eq!(window.session.backdrop().unwrap().2.exposure, rendered);
+}
+
+#[test]
+fn the_frame_slider_poses_the_scene_and_keeps_the_view_also_through_an_edit() {
+    let Some(mut window) = Headless::open() else { return };
+    window.write("rise.xyz", &[0, 10, 20].map(|height| format!("1\n\nC 0 {height} 0\n")).concat());
+    let text = "render.samples = 2\nobjects = [{ shape = 'particles', file = 'rise.xyz' }]";
+    window.write("first.toml", text);
+    window.until_title_has("(2/2");
+    assert_eq!(window.document().loaded.frame_count, 3);
+    window.document().steer(Motion::Zoom(2.0));
+    let view = window.scene().camera();
+    let height = |window: &mut Headless| window.scene().bounds.unwrap().center().y.round();
+
+    [2, 3].into_iter().for_each(|frame| window.session.obey(Command::Seek(frame), 1.0));
+    window.until(|window| window.document().loaded.frame == Some(3));
+    assert!(window.frame().contains("(0/2"));
+    assert_eq!((height(&mut window), window.scene().camera()), (20.0, view.clone()));
+
+    window.write("first.toml", &text.replace("= 2", "= 13"));
+    window.until_title_has("(13/13");
+    assert_eq!((height(&mut window), window.scene().camera()), (20.0, view));
 }

@@ -39,6 +39,7 @@ pub(super) fn needs_restart(old: &Scene, new: &Scene) -> bool {
         || old.environment.rotation != new.environment.rotation
         || !Arc::ptr_eq(&old.materials, &new.materials)
         || !Arc::ptr_eq(&old.objects, &new.objects)
+        || !Arc::ptr_eq(&old.lights, &new.lights)
 }
 
 pub(super) struct Worker {

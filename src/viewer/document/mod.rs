@@ -30,8 +30,8 @@ pub(super) struct Pick {
 
 impl Document {
     pub fn new(loaded: Loaded, size: [u32; 2]) -> Self {
-        let mut document =
-            Self { scene: loaded.packed.scene.clone(), loaded, selection: None, glide: None, own_save: None };
+        let scene = loaded.packed.scene.clone();
+        let mut document = Self { scene, loaded, selection: None, glide: None, own_save: None };
         document.resize(size);
         document.scene.camera = Some(document.scene.camera());
         document
@@ -50,14 +50,15 @@ impl Document {
         [self.scene.settings.width, self.scene.settings.height] = size;
     }
 
-    /// Takes a new version of the same file. Each of the user's changes stays, unless the file changed that value.
+    /// Takes another version or frame of the same file. Each of the user's changes stays, unless the file changed that value.
     pub fn reload(&mut self, loaded: Loaded) {
         fn keep<T: PartialEq + Clone>(new: &mut T, old: &T, live: &T) {
             if new == old {
                 new.clone_from(live);
             }
         }
-        if self.own_save.take().is_some_and(|saved| saved == loaded.stamps)
+        let is_same_frame = loaded.frame == self.loaded.frame;
+        if self.own_save.take().is_some_and(|saved| saved == loaded.stamps && is_same_frame)
             && let Ok(packed) = self.with_same_contents(&loaded.packed.scene)
         {
             self.loaded = Loaded { packed, ..loaded };
@@ -65,7 +66,8 @@ impl Document {
         }
         let mut next = Self::new(loaded, self.size());
         let (old, live) = (self.original(), &self.scene);
-        if next.original().camera == old.camera {
+        // A framed scene gets a camera with its first frame, which is no reason to move the view.
+        if next.original().camera == old.camera || (old.camera.is_none() && !is_same_frame) {
             next.scene.camera.clone_from(&live.camera);
         }
         let new = &mut next.scene;

@@ -38,6 +38,9 @@ fn updated(text: &str, written: &Scene, shown: &Scene) -> Result<String, &'stati
     if ["render", "camera", "environment"].iter().filter_map(|name| file.get(name)).any(|item| !item.is_table_like()) {
         return Err("mend the error in it first");
     }
+    if file.get("camera").is_some_and(|camera| camera.get("keys").is_some()) {
+        return Err("its camera follows keys, which one shot cannot replace");
+    }
     let [across, down] = [shown.settings.width, shown.settings.height].map(f64::from);
     let aspect = written.settings.aspect();
     if (down * aspect).round() != across && (across / aspect).round() != down {
@@ -98,6 +101,7 @@ fn around_model(Loaded { path, options, written: alone, .. }: &Loaded, shown: &S
         keys.extend([("color_by", property.into()), ("colormap", name_of(ColorMap::NAMES, *colormap).into())]);
     }
     keys.extend(options.variant.as_ref().map(|variant| ("variant", variant.into())));
+    keys.extend(options.animation.as_ref().map(|animation| ("animation", animation.into())));
     keys.extend(options.z_up.then(|| ("up", "z".into())));
     keys.extend((!alone.lights.is_empty()).then(|| ("lights", true.into())));
     file["objects"] = ArrayOfTables::from_iter([Table::from_iter(keys)]).into();

@@ -26,6 +26,8 @@ pub(super) struct Status {
     /// Of the file on show.
     pub name: String,
     pub samples: u32,
+    /// Where the slider has been put, which is ahead of the picture while that frame is being made.
+    pub frame: Option<u32>,
     pub traced_size: [u32; 2],
     pub paths_per_second: f64,
     pub frame_time: Duration,
@@ -51,6 +53,7 @@ impl Status {
         Self {
             name: name.to_owned(),
             samples: 0,
+            frame: None,
             traced_size: [0; 2],
             paths_per_second: 0.0,
             frame_time: Duration::ZERO,

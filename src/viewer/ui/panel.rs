@@ -27,11 +27,12 @@ pub(super) fn show(context: &Context, status: &mut Status, document: &mut Docume
                     progress(ui, status, document);
                     ui.separator();
                     rows(ui, "settings", |ui| {
+                        command = time(ui, status, document);
                         preview(ui, &mut status.preview);
                         settings(ui, document);
                     });
                     ui.separator();
-                    command = saving(ui, status, document);
+                    command = saving(ui, status, document).or(command);
                     warnings(ui, &document.scene.warnings);
                 });
             });
@@ -56,6 +57,13 @@ fn progress(ui: &mut Ui, status: &Status, document: &Document) {
             row(ui, label, |ui| ui.add(Label::new(RichText::new(fact).strong()).truncate()));
         }
     });
+}
+
+fn time(ui: &mut Ui, status: &mut Status, Document { loaded, .. }: &Document) -> Option<Command> {
+    let mut frame = status.frame.or(loaded.frame).unwrap_or(1);
+    let is_moved =
+        loaded.frame_count > 1 && row(ui, "Frame", |ui| ui.add(slider(&mut frame, 1..=loaded.frame_count))).changed();
+    is_moved.then(|| Command::Seek(*status.frame.insert(frame)))
 }
 
 fn preview(ui: &mut Ui, preview: &mut Preview) {

@@ -7,6 +7,8 @@ use crate::image_io::extension;
 use crate::{Image, Result};
 
 const IMAGE_EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "webp", "bmp", "tga", "hdr", "exr"];
+/// Of the folders in a name, only the last so many are searched for.
+const MOST_FOLDERS: usize = 64;
 
 /// Tries `name` as it stands, then in any letter case, then without its leading folders one by one.
 /// Either slash separates folders.
@@ -21,7 +23,7 @@ pub(super) fn find(model: &Path, name: &[u8], sources: &Sources) -> Option<PathB
     as_written.iter().for_each(|path| sources.note(path));
     as_written.filter(|path| path.is_file()).or_else(|| {
         let follow = |first: usize| steps[first..].iter().try_fold(folder.to_owned(), |path, step| enter(&path, step));
-        (0..steps.len()).filter_map(follow).find(|path| path.is_file())
+        (steps.len().saturating_sub(MOST_FOLDERS)..steps.len()).filter_map(follow).find(|path| path.is_file())
     })
 }
 
@@ -30,8 +32,7 @@ pub(super) fn image(model: &Path, name: &[u8], sources: &Sources) -> Result<Resu
     let Some(path) = find(model, name, sources) else {
         return Ok(Err(format!("the texture {} is missing", String::from_utf8_lossy(name))));
     };
-    sources.note(&path);
-    match Image::load(&path) {
+    match sources.image(&path) {
         Err(error) if !IMAGE_EXTENSIONS.contains(&extension(&path).as_str()) => {
             Ok(Err(format!("a texture is left out: {error}")))
         }

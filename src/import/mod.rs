@@ -22,8 +22,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use crate::image_io::{extension, open_input};
-use crate::{Environment, Error, Result, Scene};
+use crate::image_io::{Expansion, check_memory, extension, open_input};
+use crate::{Environment, Error, Image, Result, Scene};
 use model::Model;
 pub use options::LoadOptions;
 pub use particle_options::{AtomStyle, ColorMap, ParticleOptions};
@@ -66,16 +66,19 @@ pub(crate) fn load_from(path: &Path, options: &LoadOptions, sources: &Sources) -
 
 /// The files that a load read or tried to read. A change to any of them may change the outcome, a failure too.
 #[derive(Debug, Default)]
-pub(crate) struct Sources(Mutex<BTreeSet<PathBuf>>);
+pub(crate) struct Sources {
+    paths: Mutex<BTreeSet<PathBuf>>,
+    expansion: Expansion,
+}
 
 impl Sources {
     #[cfg(any(test, feature = "viewer"))]
     pub fn into_paths(self) -> BTreeSet<PathBuf> {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+        self.paths.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn note(&self, path: &Path) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        self.paths.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
     }
 
     /// The file and its size.
@@ -86,13 +89,23 @@ impl Sources {
 
     /// The whole file.
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        let (mut file, size) = self.open(path)?;
-        if size > LARGEST_GIB << 30 {
-            return Err(Error::input(path, format!("it has {size} bytes, and the limit is {LARGEST_GIB} GiB")));
+        self.read_up_to(path, LARGEST_GIB)
+    }
+
+    fn read_up_to(&self, path: &Path, largest_gib: u64) -> Result<Vec<u8>> {
+        let (file, size) = self.open(path)?;
+        if size > largest_gib << 30 {
+            return Err(Error::input(path, format!("it has {size} bytes, and the limit is {largest_gib} GiB")));
         }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(|error| Error::input(path, error))?;
+        check_memory(size).map_err(|message| Error::input(path, message))?;
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(size).read_to_end(&mut bytes).map_err(|error| Error::input(path, error))?;
         Ok(bytes)
+    }
+
+    fn image(&self, path: &Path) -> Result<Image> {
+        self.note(path);
+        Image::load_within(path, &self.expansion)
     }
 
     fn environment(&self, path: &Path) -> Result<Environment> {

@@ -8,7 +8,7 @@ use glam::DVec3;
 use crate::Mesh;
 
 /// The most corners in one polygon. Cutting up a concave one takes more than linear time.
-pub(super) const MOST_CORNERS: usize = 65_536;
+pub(super) const MOST_CORNERS: usize = 16_384;
 
 /// Collects faces, which a file may list before the positions that say how to cut them.
 #[derive(Default)]

@@ -14,12 +14,15 @@ use super::records::{
 };
 use super::shapes;
 use super::space::Space;
+use crate::image_io::check_memory;
 use crate::scene::{Object, Scene, Shape};
 use crate::{Error, Result};
 
 /// Primitives and objects are numbered in 32 bits, objects beside a kind.
 const MOST_EXPANDED_PRIMITIVES: u64 = 4_000_000_000;
 const MOST_STORED_PRIMITIVES: usize = 500_000_000;
+/// While the tree is built.
+const BYTES_PER_PRIMITIVE: u64 = 96;
 /// Packed coordinates stay below this, so that triple products of them stay finite.
 const FARTHEST: f64 = 1e12;
 
@@ -209,6 +212,8 @@ fn check_limits(scene: &Scene, space: &Space, shared_shapes: &[&Shape], prototyp
         format!("has {stored} primitives; the limit is {MOST_STORED_PRIMITIVES}")
     } else if reach * space.scale > FARTHEST {
         format!("reaches {reach:e} from the camera's target, too far beside the camera's distance for 32-bit floats")
+    } else if let Err(why) = check_memory(stored as u64 * BYTES_PER_PRIMITIVE) {
+        format!("has {stored} primitives: {why}")
     } else {
         return Ok(());
     };

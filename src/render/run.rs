@@ -9,12 +9,14 @@ use glam::UVec2;
 
 use super::schedule::Schedule;
 use super::{Progress, RenderOptions, Renderer};
-use crate::film::Manifest;
 use crate::film::passes::DARK;
-use crate::image_io::part;
+use crate::film::{Guide, Manifest};
+use crate::image_io::{check_memory, part};
 use crate::pack::records::Criterion;
 use crate::{Error, Film, Region, Result};
 
+/// A mean and a count, and the copies from which a PNG is written.
+const PIXEL_BYTES: usize = 28;
 const COPY_INTERVAL: Duration = Duration::from_secs(3);
 /// Copying the sums back takes no more than one part in this many of the time.
 const COPY_COST: u32 = 50;
@@ -52,6 +54,9 @@ impl<'a> Run<'a> {
         let packed = &renderer.tracer.scene;
         let settings = &packed.scene.settings;
         let (region, samples) = options.extent(settings)?;
+        let pixel_bytes = PIXEL_BYTES + if settings.has_passes() { size_of::<Guide>() } else { 0 };
+        check_memory(region.area() as u64 * pixel_bytes as u64)
+            .map_err(|why| Error::Invalid(format!("the picture is {} × {}: {why}", region.width, region.height)))?;
         let is_saved = options.part.is_some() || options.checkpoint.is_some();
         let manifest = is_saved.then(|| Manifest::new(&packed.scene, region, samples.clone()));
         let resumed = match (&manifest, &options.checkpoint) {

@@ -1,12 +1,17 @@
-//! Reading and writing files, through the public API. Nothing here renders.
+//! Reading and writing files, through the public API. What is rendered here is tiny, and on the CPU.
 
+mod damage;
 mod gltf;
 mod images;
 mod motion;
 mod normals;
+mod openexr;
+#[cfg(target_os = "linux")]
+mod oversized;
 mod particles;
 mod ply;
 mod scene_file;
+mod variations;
 
 use raylume::{Error, Scene, Timing};
 

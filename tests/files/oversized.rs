@@ -23,11 +23,16 @@ fn folder_with(name: &str, contents: impl AsRef<[u8]>) -> TempDir {
 #[track_caller]
 fn assert_says(folder: &TempDir, name: &str, status: i32, expected: &str) {
     let mut shell = Command::new("sh");
-    shell.args(["-c", r#"ulimit -v 4194304 && ulimit -t 10 && exec "$0" info "$1""#, env!("CARGO_BIN_EXE_raylume"), name]);
+    let script = r#"ulimit -v 4194304 && ulimit -t 10 && exec "$0" render "$1" --device cpu --samples 1"#;
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_raylume"), name]);
     // Each thread takes address space of its own.
     let output = shell.current_dir(folder).env("RAYON_NUM_THREADS", "2").output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(status) && message.contains(expected), "{name}, {}: {message:.999}", output.status);
+    assert!(
+        output.status.code() == Some(status) && message.contains(expected),
+        "{name}, {}: {message:.999}",
+        output.status
+    );
 }
 
 #[track_caller]
@@ -45,6 +50,7 @@ fn a_count_is_not_believed() {
     assert_refused("a.obj", format!("{TRIANGLE}f{}", " 1".repeat(20_000)), "16384 corners");
     assert_refused("a.toml", format!("a = {}", "[".repeat(100_000)), "depth");
     assert_refused("a.toml", "render.width = 4000000000", "to 32768");
+    assert_refused("a.toml", "render = { width = 32768, height = 32768 }", MEMORY);
 }
 
 #[test]
@@ -87,7 +93,8 @@ fn uses_of_a_model_cannot_multiply_without_bound() {
     crowd.json["nodes"][0]["extensions"] = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": shifts}}});
     let mut dense = Gltf::square();
     dense.json["accessors"][1] = json!({"componentType": 5121, "type": "SCALAR", "count": 3_000_000});
-    let cases = [(&crowd, 10_000, "the limit is 100000000"), (&crowd, 1000, MEMORY), (&dense, 5000, "the limit is 4000000000")];
+    let cases =
+        [(&crowd, 10_000, "the limit is 100000000"), (&crowd, 1000, MEMORY), (&dense, 5000, "the limit is 4000000000")];
     for (model, count, expected) in cases {
         let folder = folder_with("a.glb", model.glb());
         fs::write(folder.path().join("a.toml"), uses(count)).unwrap();

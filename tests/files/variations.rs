@@ -44,7 +44,10 @@ fn marks_line_ends_blanks_exponents_accents_and_capitals_change_nothing() {
         let clean = picture(&files, "plain", unchanged, str::to_owned).unwrap();
         assert!(clean.mean() > 0.0, "{about}");
         let assert_same = |what: &str, outcome: raylume::Result<Film>| {
-            assert!(outcome.unwrap_or_else(|error| panic!("{about} with {what}: {error}")) == clean, "{about} with {what}");
+            assert!(
+                outcome.unwrap_or_else(|error| panic!("{about} with {what}: {error}")) == clean,
+                "{about} with {what}"
+            );
         };
         edits.iter().for_each(|&(what, edit)| assert_same(what, picture(&files, "plain", edit, str::to_owned)));
         assert_same("accents", picture(&files, "crème à l’Å", unchanged, str::to_owned));

@@ -3,10 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Outcome;
+use crate::image_io::{BYTES_PER_INPUT_BYTE, check_memory};
 
 const FREE_MIB: u64 = 512;
-/// About the most that PNG's compression achieves.
-const BYTES_PER_INPUT_BYTE: u64 = 1024;
+/// The system is asked beforehand for this many bytes or more.
+const LARGE: u64 = 1 << 26;
 
 /// The bytes that decoding may still produce. Compression and reuse let a small file describe any amount.
 pub struct Budget(AtomicU64);
@@ -29,7 +30,8 @@ impl Budget {
     pub fn spend(&self, count: usize, size: usize) -> Outcome<()> {
         let bytes = (count as u64).saturating_mul(size as u64);
         match self.0.try_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes)) {
-            Ok(_) => Ok(()),
+            Ok(_) if bytes < LARGE => Ok(()),
+            Ok(_) => check_memory(bytes),
             Err(_) => Err(format!(
                 "the model expands past the limit of {FREE_MIB} MiB plus {BYTES_PER_INPUT_BYTE} times the size of its files"
             )),

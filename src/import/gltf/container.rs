@@ -4,7 +4,10 @@ use serde::de::DeserializeOwned;
 
 use super::Outcome;
 use super::json::{Preamble, Root};
+use crate::image_io::check_memory;
 
+/// About what the largest kinds of JSON object take, with the room that a growing list leaves.
+const BYTES_PER_OBJECT: u64 = 512;
 const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
@@ -39,6 +42,7 @@ pub fn parse<'a>(bytes: &'a [u8], warnings: &mut Vec<String>) -> Outcome<(Root, 
     while let [rest @ .., 0] = text {
         text = rest;
     }
+    check_memory(text.iter().filter(|&&byte| byte == b'{').count() as u64 * BYTES_PER_OBJECT)?;
     let Preamble { asset, extensions_used, extensions_required } = from_json(text)?;
     if asset.version.split('.').next() != Some("2") {
         return Err(unknown_version(asset.version));

@@ -32,7 +32,7 @@ use document::Document;
 type Outcome<T> = Result<T, String>;
 
 pub(super) fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Model> {
-    let bytes = storage::read_file(path, sources)?;
+    let bytes = sources.read_up_to(path, storage::LARGEST_GIB)?;
     let model = Document::decode(bytes, path, options, sources).and_then(|document| document.into_model(path));
     model.map_err(|message| Error::input(path, message))
 }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -15,24 +14,13 @@ use percent_encoding::percent_decode_str;
 use super::budget::Budget;
 use super::json::{Meshopt, Root, Whole};
 use super::{Outcome, Sources, at};
-use crate::{Error, Result};
 
 /// What a GLB header can describe.
-const LARGEST_FILE: u64 = 1 << 32;
+pub const LARGEST_GIB: u64 = 4;
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     general_purpose::PAD.with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
-
-pub fn read_file(path: &Path, sources: &Sources) -> Result<Vec<u8>> {
-    let (file, size) = sources.open(path)?;
-    if size > LARGEST_FILE {
-        return Err(Error::input(path, format!("it has {size} bytes, and the limit is {LARGEST_FILE}")));
-    }
-    let mut bytes = Vec::with_capacity(size as usize);
-    file.take(size).read_to_end(&mut bytes).map_err(|error| Error::input(path, error))?;
-    Ok(bytes)
-}
 
 /// Where a URI leads.
 #[derive(PartialEq, Eq, Hash)]
@@ -80,7 +68,7 @@ impl<'a> Storage<'a> {
             _ => None,
         });
         let sizes = files.collect::<HashSet<_>>().into_iter().filter_map(|path| Some(path.metadata().ok()?.len()));
-        let budget = Budget::for_input(sizes.filter(|&size| size <= LARGEST_FILE).sum::<u64>() + size as u64);
+        let budget = Budget::for_input(sizes.filter(|&size| size <= LARGEST_GIB << 30).sum::<u64>() + size as u64);
         let buffers = root.buffers.iter().map(|_| OnceLock::new()).collect();
         let decompressed = root.buffer_views.iter().map(|_| OnceLock::new()).collect();
         Self { root, folder, sources, budget, binary, buffers, decompressed }
@@ -97,7 +85,7 @@ impl<'a> Storage<'a> {
                 BASE64.decode(text).map_err(|error| format!("its data URI is not base64: {error}"))
             }
             Location::File(path) => {
-                let bytes = read_file(path, self.sources).map_err(|error| error.to_string())?;
+                let bytes = self.sources.read_up_to(path, LARGEST_GIB).map_err(|error| error.to_string())?;
                 self.budget.spend(bytes.len(), 1).map(|()| bytes)
             }
             Location::Remote(uri) => Err(format!("{uri:.200} is not a local path, and nothing is fetched")),

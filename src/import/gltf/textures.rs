@@ -101,7 +101,7 @@ impl Origin<'_> {
                 Err(why) => return Ok(Found::Nothing(why)),
             },
         };
-        let decoded = spend_on_texels(storage, &bytes).and_then(|()| Image::decode(&bytes));
+        let decoded = spend_on_texels(storage, &bytes).and_then(|()| Image::decode(&bytes, &storage.sources.expansion));
         decoded.map(|image| Found::Image(Arc::new(image))).map_err(|why| match self {
             Self::Uri(Location::File(path)) => format!("{}: {why}", path.display()),
             _ => why,

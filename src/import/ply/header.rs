@@ -6,6 +6,7 @@ use ply_rs_bw::parser::Parser;
 use ply_rs_bw::ply::{DefaultElement, ElementDef, Encoding, Header, PropertyType};
 
 use super::values::size_of;
+use crate::image_io::check_memory;
 
 const LONGEST_HEADER: u64 = 1 << 20;
 /// The most vertices, faces or other records of one kind.
@@ -80,5 +81,10 @@ fn check_count(element: &ElementDef, encoding: Encoding, file_size: u64) -> Resu
     if record_size * count as u64 > file_size {
         return Err(format!("the header declares {count} of `{name}`, but the file ends after {file_size} bytes"));
     }
-    Ok(())
+    let stored_size = match name.as_str() {
+        "vertex" => 24,
+        "face" => 12,
+        _ => 0,
+    };
+    check_memory(stored_size * count as u64).map_err(|why| format!("the header declares {count} of `{name}`: {why}"))
 }

@@ -15,6 +15,7 @@ use std::path::Path;
 use toml::de::DeTable;
 
 use super::{LoadOptions, Sources};
+use crate::image_io::check_memory;
 use crate::{Environment, Error, Result, Scene, SceneBuilder};
 use objects::Objects;
 use problem::{Parsed, Problem};
@@ -34,6 +35,7 @@ pub(super) fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Res
     }
     let text = io::read_to_string(file).map_err(|error| Error::input(path, error))?;
     let source = text.trim_start_matches('\u{feff}');
+    check_memory(parsed_size(source)).map_err(|message| Error::input(path, message))?;
     let show = |problem: Problem| problem.into_error(path, source);
 
     let document =
@@ -50,6 +52,12 @@ pub(super) fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Res
         camera::read(&table, &mut scene).map_err(show)?;
     }
     Ok(scene)
+}
+
+/// About the bytes that the parser takes for `source`: much for each table, and some for each value.
+fn parsed_size(source: &str) -> u64 {
+    let tables = source.matches('{').count() + source.matches("\n[").count();
+    1024 * tables as u64 + 128 * source.matches(['=', ',']).count() as u64
 }
 
 fn assemble(root: &Table, path: &Path, sources: &Sources) -> Parsed<SceneBuilder> {

@@ -11,11 +11,15 @@ use rayon::prelude::*;
 use super::parts;
 use super::problem::{Parsed, Problem};
 use super::table::{Table, Value};
+use crate::image_io::check_memory;
 use crate::import::model::{Model, Use, Z_UP};
 use crate::import::style::{Shading, Style};
 use crate::import::{LoadOptions, Sources};
 use crate::{MaterialId, Object, ParticleOptions, SceneBuilder};
 
+const MOST_OBJECTS: u64 = 100_000_000;
+/// With its box, and the room that a growing list leaves.
+const BYTES_PER_OBJECT: u64 = 2 * size_of::<Object>() as u64;
 const SHADINGS: &[(&str, Shading)] = &[("smooth", Shading::Smooth), ("flat", Shading::Flat)];
 const UP_AXES: &[(&str, DAffine3)] = &[("y", DAffine3::IDENTITY), ("z", Z_UP)];
 
@@ -93,6 +97,7 @@ impl<'a> Objects<'a> {
         // Collecting every outcome makes the first failure in the file the one reported, not the quickest.
         let outcomes: Vec<_> = self.files.par_iter().map(|file| file.read(sources)).collect();
         let models = outcomes.into_iter().collect::<Parsed<Vec<_>>>()?;
+        self.check_count(&models)?;
         let own_materials: Vec<_> = models.iter().map(|styled| styled[0].register(builder)).collect();
         for Entry { object, material, model, brings_lights } in self.entries {
             if let Some((file, style)) = model {
@@ -103,6 +108,20 @@ impl<'a> Objects<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Every use of a model brings all of its objects and lights.
+    fn check_count(&self, models: &[Vec<Model>]) -> Parsed<()> {
+        let uses = self.entries.iter().filter_map(|entry| entry.model);
+        let Some((last_file, _)) = uses.clone().next_back() else { return Ok(()) };
+        let contents = uses.map(|(file, style)| &models[file][style].contents);
+        let count: u64 = contents.map(|contents| (contents.objects.len() + contents.lights.len()) as u64).sum();
+        let checked = match count {
+            0..=MOST_OBJECTS => check_memory(count * BYTES_PER_OBJECT),
+            _ => Err(format!("the limit is {MOST_OBJECTS}")),
+        };
+        let span = self.files[last_file].span.clone();
+        checked.map_err(|why| Problem::at(span, format!("the models bring {count} objects and lights, and {why}")))
     }
 
     fn material(&self, value: Value) -> Parsed<MaterialId> {

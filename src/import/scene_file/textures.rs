@@ -65,7 +65,7 @@ impl<'a> Textures<'a> {
         }
         self.sources.note(&path);
         let image = if path.exists() {
-            Some(Arc::new(Image::load(&path).map_err(|error| Problem::at(name.span(), error))?))
+            Some(Arc::new(self.sources.image(&path).map_err(|error| Problem::at(name.span(), error))?))
         } else {
             self.missing.push(path.clone());
             None

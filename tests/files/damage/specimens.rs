@@ -112,7 +112,8 @@ pub fn text_models() -> Vec<Specimen> {
         ("NAME.pdb", PDB.to_owned()),
     ];
     let image = png(&[[9, 99, 199, 255], [200, 100, 0, 128]]);
-    let (model, library, image) = (("NAME.obj", OBJ.as_bytes()), ("NAME.mtl", MTL.as_bytes()), ("NAME.png", &image[..]));
+    let (model, library, image) =
+        (("NAME.obj", OBJ.as_bytes()), ("NAME.mtl", MTL.as_bytes()), ("NAME.png", &image[..]));
     let water = "3\nNAME\nO 0 0 0\nH 0.76 0.5 0\nH -0.76 0.5 0\n2\nlater\nO 0 0 1\nH 1 0 1\n";
     let with_companions = [
         specimen(&[model, library, image, model]),
@@ -171,7 +172,8 @@ fn furnished() -> Gltf {
     file.json["scenes"][0]["nodes"] = json!([0, nodes[0], nodes[1]]);
     let (input, shifts) = (file.floats(&[[0.0], [1.0]]), file.floats(&[[0.0, 1.0, 0.5]; 6]));
     let (turns, weights) = (file.floats(&[[0.0, 0.0, 0.0, 1.0], [0.0, 0.6, 0.0, 0.8]]), file.floats(&[[0.5]; 4]));
-    let curves = [(1, "translation", shifts, "CUBICSPLINE"), (2, "rotation", turns, "LINEAR"), (0, "weights", weights, "STEP")];
+    let curves =
+        [(1, "translation", shifts, "CUBICSPLINE"), (2, "rotation", turns, "LINEAR"), (0, "weights", weights, "STEP")];
     for (node, path, output, interpolation) in curves {
         let sampler = json!({"input": input, "output": output, "interpolation": interpolation});
         let channel = json!({"sampler": 0, "target": {"node": node, "path": path}});
@@ -193,7 +195,8 @@ pub fn gltf_models() -> Vec<Specimen> {
 /// As textures, and those that hold radiance as environments too.
 pub fn images() -> Vec<Specimen> {
     let in_use = |name: &str, bytes: &[u8], keys: &str| {
-        let scene = format!("objects = [{{ shape = 'sphere', material = 'm' }}]\nmaterials.m.type = 'pbr'\n{keys} = '{name}'");
+        let scene =
+            format!("objects = [{{ shape = 'sphere', material = 'm' }}]\nmaterials.m.type = 'pbr'\n{keys} = '{name}'");
         specimen(&[("a.toml", scene.as_bytes()), (name, bytes)])
     };
     let (texture, sky) = ("environment.color = 1\nmaterials.m.base_color_texture", "environment.image");

@@ -2,9 +2,9 @@
 
 mod animation;
 mod flaws;
-mod geometry;
-mod nodes;
-mod writer;
+pub mod geometry;
+pub mod nodes;
+pub mod writer;
 
 use raylume::Scene;
 use raylume::glam::DVec3;

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 use super::staged::{Shader, Staged};
-use super::tile::Tile;
+use super::tile::{COUNT_BYTES, Tile};
 use super::{Gpu, GpuTracer, Traversal, source};
 use crate::pack::Packed;
 use crate::pack::records::{Accumulator, Batch};
@@ -27,8 +27,8 @@ pub(crate) fn record_steps(gpu: &Gpu, scene: &Packed, pixel: UVec2, index: u32) 
         gpu.queue.write_buffer(&tile.batch, 0, bytemuck::bytes_of(&batch));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         staged.dispatch(&mut encoder, &pipeline, &tile, [1, 1]);
-        let parts = [(&tile.sums, bytes as u64), (&tile.counter, tile.counter.size())];
-        gpu.download(encoder, &parts, gpu.staging(bytes as u64 + tile.counter.size()))
+        let parts = [(&tile.sums, bytes as u64), (&tile.counter, COUNT_BYTES)];
+        gpu.download(encoder, &parts, gpu.staging(bytes as u64 + COUNT_BYTES))
     })?;
     let read = |both: &[u8]| {
         let count = bytemuck::pod_read_unaligned::<u32>(&both[bytes..]).min(MOST_STEPS);

@@ -145,8 +145,11 @@ impl<'a> Run<'a> {
         let is_fresh = !self.has_samples_ahead || counts().all(|count| count == 0);
         let mut done = if is_fresh { 0 } else { counts().min().unwrap_or(0).min(wanted) };
         self.progress.paths_done += area * u64::from(done);
-        if done == wanted {
-            return Ok(self.tell());
+        if done > 0 {
+            let flow = self.tell();
+            if done == wanted || flow.is_break() {
+                return Ok(flow);
+            }
         }
         self.renderer.tracer.begin(placed, self.samples.start)?;
         if !is_fresh {

@@ -19,7 +19,7 @@ const USUAL_CASES: u64 = 60;
 /// Far above what any case needs, even on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-pub fn tiny(mut scene: Scene) -> raylume::Result<Scene> {
+fn tiny(mut scene: Scene) -> raylume::Result<Scene> {
     let mut settings = scene.settings().clone();
     (settings.width, settings.height, settings.samples) = (4, 3, 1);
     scene.set_settings(settings).map(|()| scene)

@@ -108,7 +108,7 @@ fn a_model_cannot_make_us_wait_for_a_pipe_or_a_network() {
     for name in ["pipe.bin", "pipe.mtl", "pipe.png", "pipe.exr", "pipe.stl"] {
         assert!(Command::new("mkfifo").arg(folder.path().join(name)).status().unwrap().success());
     }
-    let (irregular, url) = ("not a regular file", "https://example.invalid/a");
+    let (irregular, url) = ("not a regular file", "https://example.invalid/far");
     let library = format!("newmtl m\nmap_Kd pipe.png\nmap_d {url}.png");
     fs::write(folder.path().join("a.mtl"), library).unwrap();
     let textured = format!("mtllib a.mtl\nusemtl m\n{TRIANGLE}");
@@ -122,7 +122,7 @@ fn a_model_cannot_make_us_wait_for_a_pipe_or_a_network() {
         ("a.obj", format!("mtllib pipe.mtl\n{TRIANGLE}"), 0, "pipe.mtl is missing"),
         ("a.obj", format!("mtllib {}\n{TRIANGLE}", "a/".repeat(1_000_000)), 0, "material library"),
         ("a.obj", textured.clone(), 0, "pipe.png is missing"),
-        ("a.obj", textured, 0, "a.png is missing"),
+        ("a.obj", textured, 0, "far.png is missing"),
     ];
     for (name, text, status, expected) in cases {
         fs::write(folder.path().join(name), text).unwrap();

@@ -2,7 +2,7 @@
 
 use raylume::{Device, Film};
 
-use crate::damage::{Specimen, text_models, tiny};
+use crate::damage::{Specimen, text_models};
 
 /// Takes a file's extension and its text.
 type Edit = fn(&str, &str) -> String;
@@ -18,7 +18,10 @@ fn picture(files: &Specimen, name: &str, edit: Edit, rename: fn(&str) -> String)
         let edited = str::from_utf8(bytes).map(|text| edit(extension, text).replace("NAME", name));
         std::fs::write(path_of(file), edited.as_ref().map_or(&bytes[..], String::as_bytes)).unwrap();
     }
-    let scene = tiny(raylume::load(path_of(&files[0].0))?)?;
+    let mut scene = raylume::load(path_of(&files[0].0))?;
+    let mut settings = scene.settings().clone();
+    (settings.width, settings.height, settings.samples) = (16, 12, 2);
+    scene.set_settings(settings)?;
     assert!(scene.object_count() > 0 && scene.warnings().is_empty(), "{:?}", scene.warnings());
     raylume::render(&scene, &Device::cpu())
 }

@@ -21,7 +21,7 @@ pub fn register(suite: &mut Suite) {
     for name in ["room", "placement", "sunny"] {
         suite.case(name).ray_queries(move |device| assert_agrees(&reference_scene(name), device));
     }
-    suite.case("brute_force").ray_queries(the_tree_finds_what_brute_force_finds);
+    suite.case("brute_force").ray_queries(|device| the_tree_finds_what_brute_force_finds(device));
     suite.ray_queries(instances_alpha_and_particles_agree);
     suite.ray_queries(an_empty_scene_shows_its_sky);
     suite.ray_queries(auto_takes_only_hardware_that_passes_the_check);

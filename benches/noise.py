@@ -14,11 +14,10 @@ from pathlib import Path
 import numpy as np
 import OpenEXR  # type: ignore[import-not-found,unused-ignore]
 from numpy.typing import NDArray
-
 from run import REFERENCES, print_head, print_row
 
-MODEL_SIZE = ["--width=480", "--height=360"]
-CONVERGED_SAMPLES = 16_384
+MODEL_SIZE = ["--width=320", "--height=240"]
+CONVERGED_SAMPLES = 4096
 DENOISED_SAMPLES = (16, 1024)
 EVEN_SAMPLES, MOST_SAMPLES, THRESHOLDS = 256, 1024, (0.08, 0.06, 0.04, 0.03, 0.02, 0.01)
 
@@ -27,6 +26,7 @@ EVEN_SAMPLES, MOST_SAMPLES, THRESHOLDS = 256, 1024, (0.08, 0.06, 0.04, 0.03, 0.0
 class Subject:
     name: str
     arguments: list[str]
+    reference: Path | None = None
 
 
 class Renders:
@@ -45,7 +45,10 @@ class Renders:
         return path
 
     def converged(self, subject: Subject) -> Path:
-        return self.render(subject, f"--samples={CONVERGED_SAMPLES}", "--seed=1")
+        return subject.reference or self.render(subject, f"--samples={CONVERGED_SAMPLES}", "--seed=1")
+
+    def part(self, subject: Subject, samples: int) -> Path:
+        return self.render(subject, f"--samples={samples}", "--passes", "--part=1/1")
 
     def denoised(self, part: Path, denoiser: str) -> Path | None:
         path = part.with_suffix(f".{denoiser}.exr")
@@ -77,13 +80,14 @@ def denoising(renders: Renders, subjects: list[Subject]) -> None:
     for subject in subjects:
         row: list[float | None] = []
         for samples in DENOISED_SAMPLES:
-            part = renders.render(subject, f"--samples={samples}", "--passes", "--part=1/1")
+            part = renders.part(subject, samples)
             raw = error(part, renders.converged(subject))
             cleaned = (renders.denoised(part, denoiser) for denoiser in ("builtin", "oidn"))
-            row += [raw, *(path and raw / error(path, renders.converged(subject)) for path in cleaned)]
+            row += [raw, *(raw / error(path, renders.converged(subject)) if path else None for path in cleaned)]
         print_row(subject.name, *row)
         rows.append(row)
-    print_row("Geometric mean", *(None if None in column else statistics.geometric_mean(column) for column in zip(*rows)))
+    means = (None if None in column else statistics.geometric_mean(column) for column in zip(*rows))
+    print_row("Geometric mean", *means)
 
 
 def adaptive(renders: Renders, subjects: list[Subject]) -> None:
@@ -96,8 +100,9 @@ def adaptive(renders: Renders, subjects: list[Subject]) -> None:
             picture = renders.render(subject, f"--samples={MOST_SAMPLES}", f"--noise-threshold={threshold}")
             if error(picture, converged) <= even:
                 break
-        shift = 100 * (figure(picture, "mean") / figure(converged, "mean") - 1)
-        print_row(subject.name, threshold, error(picture, converged) / even, figure(picture, "mean_samples") / EVEN_SAMPLES, shift)
+        shift = 100 * (figure(picture, "mean") / figure(renders.part(subject, MOST_SAMPLES), "mean") - 1)
+        paths = figure(picture, "mean_samples") / EVEN_SAMPLES
+        print_row(subject.name, threshold, error(picture, converged) / even, paths, shift)
 
 
 def main() -> None:
@@ -107,7 +112,7 @@ def main() -> None:
     parser.add_argument("models", type=Path, nargs="*")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    subjects = [Subject(path.stem, [str(path)]) for path in REFERENCES]
+    subjects = [Subject(path.stem, [str(path)], path.with_suffix(".reference.exr")) for path in REFERENCES]
     subjects += [Subject(path.stem, [str(path), *MODEL_SIZE]) for path in args.models]
     renders = Renders(args.binary.resolve(), args.folder)
     denoising(renders, subjects)

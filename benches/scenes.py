@@ -312,7 +312,7 @@ def particles(path: Path, count: int = 1_000_000) -> None:
     centers = np.stack([reach * np.cos(angle), height, reach * np.sin(angle)], 1)
     radii = dice.uniform(0.1, 0.3, count) / count ** (1 / 3)
     write_points(path.parent / "spiral.ply", centers, radius=radii, reach=reach)
-    objects = [
+    objects: list[Table] = [
         {"shape": "particles", "file": "spiral.ply", "color_by": "reach", "colormap": "plasma"},
         {"shape": "plane", "point": [0, -0.3, 0]},
     ]

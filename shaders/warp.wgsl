@@ -1,7 +1,9 @@
 // From the unit square to other domains. Twin of src/cpu/warp.rs.
 
+const SEAM = -0.0713;
+
 fn basis_around(normal: vec3f) -> mat3x3f {
-    let side = select(1.0, -1.0, normal.z < 0.0);
+    let side = select(1.0, -1.0, normal.z < SEAM);
     let a = -1.0 / (side + normal.z);
     let b = normal.x * normal.y * a;
     let x = vec3f(1.0 + side * normal.x * normal.x * a, side * b, -side * normal.x);

@@ -19,6 +19,7 @@ pub fn register(suite: &mut Suite) {
     suite.both(a_scene_looks_the_same_at_any_scale_and_place);
     suite.both(a_mirrored_object_is_lit_like_its_twin);
     suite.both(half_a_million_spheres_start_promptly);
+    suite.gpu(the_twins_scatter_alike_from_a_tube_along_z);
 }
 
 /// A floor under a sun and a sky, with room for an object at the origin.
@@ -174,4 +175,16 @@ fn half_a_million_spheres_start_promptly(device: &Device) {
     let start_up = building + renderer.pack_time();
     assert!(start_up < Duration::from_secs(5), "took {start_up:?}");
     assert_close("the share that they cover", 1.0 - renderer.render().unwrap().mean(), PI * 0.16, 0.015);
+}
+
+/// The z of its normals is 0, or a rounding error of either sign.
+fn the_twins_scatter_alike_from_a_tube_along_z(device: &Device) {
+    let corner = |index: u32| DVec3::new(f64::from(index / 2).cos(), f64::from(index / 2).sin(), 0.0);
+    let positions = (0..16).map(|index| corner(index).with_z(if index % 2 == 0 { -3.1 } else { 2.7 })).collect();
+    let tube = Mesh::new(positions, (0..14).map(|first| [first, first + 1, first + 2]).collect());
+    let scene = changed(&staged(Object::mesh(tube), Material::diffuse([0.8; 3])).build().unwrap(), |settings| {
+        settings.samples = 4;
+    });
+    let comparison = raylume::compare(&scene, device).unwrap();
+    assert!(comparison.matching_pixels() > 0.99, "{comparison}");
 }

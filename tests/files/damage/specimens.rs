@@ -78,7 +78,7 @@ range = 20
 intensity = 5
 ";
 const OBJ: &str = "mtllib NAME.mtl\no NAME\nv 0 0 0 1 0.5 0\nv 2 0 0\nv 0.5 0.5 0\nv 0 2 0\nv 0 0 1\nvt 0 0\nvt 1 0.5\n\
-    vn 0 0 1\nusemtl NAME\ns 1\nf 2/1/1 3/2/1 4/1/1 1/2/1\nusemtl lamp\ns off\nf -1 1 2\n";
+    vn 0 0 1\nusemtl NAME\ns 1\nf 2/1/1 3/2/1 4/1/1 1/2/1\nusemtl lamp\ns off\nf -1 2 1\n";
 const MTL: &str = "newmtl NAME\nKd 1 0.5 0\nKs 0.5 0.5 0.5\nNs 30\nNi 1.5\nd 0.5\nPc 1\naniso 0.5\nillum 2\n\
     map_Kd -s 2 2 -o 0.5 NAME.png\nbump -bm 2 NAME.png\nnewmtl lamp\nKe 4 4 4\nTf 1 0.5 1\nillum 7\n";
 const STL: &str = "solid NAME\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 0.5 0\nendloop\n\

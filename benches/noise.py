@@ -16,7 +16,7 @@ import OpenEXR  # type: ignore[import-not-found,unused-ignore]
 from numpy.typing import NDArray
 from run import REFERENCES, print_head, print_row
 
-MODEL_SIZE = ["--width=320", "--height=240"]
+MODEL_SIZE = ["--width=256", "--height=192"]
 CONVERGED_SAMPLES = 4096
 DENOISED_SAMPLES = (16, 1024)
 EVEN_SAMPLES, MOST_SAMPLES, THRESHOLDS = 256, 1024, (0.08, 0.06, 0.04, 0.03, 0.02, 0.01)
@@ -58,15 +58,17 @@ class Renders:
             return None
         return path
 
+    def error(self, subject: Subject, picture: Path) -> float:
+        """After exposure, since a model with its own lights may be far from 1 in radiance."""
+        header = OpenEXR.File(str(self.part(subject, DENOISED_SAMPLES[0]))).header()
+        gain = 2 ** json.loads(header["raylumeRender"])["exposure"]
+        found, exact = gain * pixels(picture), gain * pixels(self.converged(subject))
+        return float(np.mean((found - exact) ** 2 / (exact**2 + 0.01)))
+
 
 def pixels(path: Path) -> NDArray[np.float64]:
     channels = OpenEXR.File(str(path), separate_channels=True).channels()
     return np.stack([channels[name].pixels for name in "RGB"]).astype(np.float64)
-
-
-def error(picture: Path, converged: Path) -> float:
-    exact = pixels(converged)
-    return float(np.mean((pixels(picture) - exact) ** 2 / (exact**2 + 0.01)))
 
 
 def figure(picture: Path, key: str) -> float:
@@ -81,9 +83,9 @@ def denoising(renders: Renders, subjects: list[Subject]) -> None:
         row: list[float | None] = []
         for samples in DENOISED_SAMPLES:
             part = renders.part(subject, samples)
-            raw = error(part, renders.converged(subject))
+            raw = renders.error(subject, part)
             cleaned = (renders.denoised(part, denoiser) for denoiser in ("builtin", "oidn"))
-            row += [raw, *(raw / error(path, renders.converged(subject)) if path else None for path in cleaned)]
+            row += [raw, *(raw / renders.error(subject, path) if path else None for path in cleaned)]
         print_row(subject.name, *row)
         rows.append(row)
     means = (None if None in column else statistics.geometric_mean(column) for column in zip(*rows))
@@ -94,15 +96,14 @@ def adaptive(renders: Renders, subjects: list[Subject]) -> None:
     note = f"The highest of the thresholds {THRESHOLDS} that matches the error of {EVEN_SAMPLES} even samples."
     print_head("Adaptive sampling", note, "Scene", "Threshold", "Error, of even", "Paths, of even", "Mean, % off")
     for subject in subjects:
-        converged = renders.converged(subject)
-        even = error(renders.render(subject, f"--samples={EVEN_SAMPLES}"), converged)
+        even = renders.error(subject, renders.render(subject, f"--samples={EVEN_SAMPLES}"))
         for threshold in THRESHOLDS:
             picture = renders.render(subject, f"--samples={MOST_SAMPLES}", f"--noise-threshold={threshold}")
-            if error(picture, converged) <= even:
+            if renders.error(subject, picture) <= even:
                 break
         shift = 100 * (figure(picture, "mean") / figure(renders.part(subject, MOST_SAMPLES), "mean") - 1)
         paths = figure(picture, "mean_samples") / EVEN_SAMPLES
-        print_row(subject.name, threshold, error(picture, converged) / even, paths, shift)
+        print_row(subject.name, threshold, renders.error(subject, picture) / even, paths, shift)
 
 
 def main() -> None:

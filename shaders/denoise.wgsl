@@ -11,7 +11,7 @@
 const LEAST_TINT = 0.025;
 const LEAST_VARIANCE = 1e-20;
 const FEWEST_SAMPLES = 4u;
-const HALF_FADED_SAMPLES = 1024.0;
+const HALF_FADED_SAMPLES = 384.0;
 
 fn index_of(pixel: vec2i) -> u32 {
     let inside = vec2u(clamp(pixel, vec2i(0), vec2i(filtering.size) - 1));
@@ -114,7 +114,8 @@ fn finished(pixel: vec2i) -> vec4f {
         change += weight * difference;
         total += weight;
     }
-    let strength = filtering.strength * HALF_FADED_SAMPLES / (HALF_FADED_SAMPLES + f32(counts[index]));
+    let age = f32(counts[index]) / HALF_FADED_SAMPLES;
+    let strength = filtering.strength / (1.0 + age * age);
     return max(means[index] + (own + vec4f(change / total, 0.0) - means[index]) * strength, vec4f(0.0));
 }
 

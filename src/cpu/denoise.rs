@@ -16,7 +16,7 @@ const LEAST_TINT: f32 = 0.025;
 const LEAST_VARIANCE: f32 = 1e-20;
 /// With fewer, a pixel's own variance says little, and that among its neighbours stands in.
 const FEWEST_SAMPLES: u32 = 4;
-const HALF_FADED_SAMPLES: f32 = 1024.0;
+const HALF_FADED_SAMPLES: f32 = 384.0;
 
 /// Beyond the picture, the nearest pixel stands in.
 #[inline]
@@ -125,7 +125,8 @@ fn finished(film: &Film, before: &[Lit], pixel: IVec2, strength: f32) -> Vec4 {
         change += weight * difference;
         total += weight;
     }
-    let strength = strength * HALF_FADED_SAMPLES / (HALF_FADED_SAMPLES + count as f32);
+    let age = count as f32 / HALF_FADED_SAMPLES;
+    let strength = strength / (1.0 + age * age);
     (raw + (own + (change / total).extend(0.0) - raw) * strength).max(Vec4::ZERO)
 }
 

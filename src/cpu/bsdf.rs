@@ -48,7 +48,7 @@ pub(super) fn passing_share(material: &Material, bsdf: &Bsdf) -> Vec3 {
 }
 
 /// Diffuse and sheen, which are both drawn by the cosine.
-#[inline]
+#[inline(always)]
 pub(super) fn evaluate_matte(bsdf: &Bsdf, incoming: Vec3) -> Response {
     let mut matte = evaluate_diffuse(bsdf.diffuse, incoming);
     if bsdf.sheen != Vec3::ZERO && incoming.z > 0.0 {
@@ -131,7 +131,7 @@ fn sample_facets(bsdf: &Bsdf, random: Vec3) -> Bounce {
     Bounce { direction, weight: weight / chance, pdf: f32::from(is_spread), transmitted: incoming.z < 0.0 }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn sample_bsdf(bsdf: &Bsdf, random: Vec3) -> Bounce {
     let direction = if random.z >= bsdf.chances.x {
         let bounce = sample_facets(bsdf, random);

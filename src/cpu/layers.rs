@@ -76,7 +76,7 @@ fn tangent_space(surface: &Surface, tangent: Vec4) -> Mat3 {
     Mat3::from_cols(right, normal.cross(right) * tangent.w * side, normal)
 }
 
-#[inline]
+#[inline(always)]
 fn mapped_normal(surface: &Surface, tangent: Vec4, is_mapped: bool, mapped: Vec3, view: Vec3) -> Vec3 {
     let mut normal = surface.shading_normal;
     if is_mapped {
@@ -186,7 +186,7 @@ fn add_layers(scene: &Packed, bsdf: &mut Bsdf, material: &Material, crossing: &C
     bsdf.chances = chances / chances.element_sum().max(f32::MIN_POSITIVE);
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn bsdf_at(
     scene: &Packed,
     surface: &Surface,

@@ -77,7 +77,7 @@ fn turned(scene: &Packed, object: &Object, direction: Vec3) -> Vec3 {
 }
 
 /// The way u grows, and the sign that makes normal × tangent point up the image. Zero if the material has no use for it.
-#[inline]
+#[inline(always)]
 pub(super) fn tangent_at(scene: &Packed, place: &Place, object: &Object, material: &Material) -> Vec4 {
     if !scene.features.tangents
         || (material.flags & (NORMAL_MAPPED | COAT_NORMAL_MAPPED) == 0 && material.anisotropy == 0.0)

@@ -47,7 +47,7 @@ fn apply_texel(material: &mut Material, slot: u32, texel: Vec4) {
 }
 
 /// Reads the textures in the bit set `slots`. Only a material that varies is copied, into `storage`.
-#[inline]
+#[inline(always)]
 pub(super) fn material_at<'a>(
     scene: &Packed,
     place: &Place,

@@ -47,7 +47,7 @@ pub(super) fn ruling_medium(scene: &Packed, media: Media) -> &Medium {
     ruling
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn cross_boundary(scene: &Packed, media: Media, medium: u32, entering: bool) -> Crossing {
     if medium == 0 {
         return Crossing { beyond: media, eta: 1.0, is_invisible: false };

@@ -58,7 +58,7 @@ fn instance_margin(scene: &Packed, object: &Object, point: Vec3) -> f32 {
     2.0 * ROUNDING * (point.abs() + center.abs()).max_element()
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn flat_spot(scene: &Packed, placed: &Primitive, object: &Object, uv: Vec2) -> Spot {
     let point = placed.a + uv.x * placed.b + uv.y * placed.c;
     let normal = flat_normal(placed, object);
@@ -119,7 +119,7 @@ fn smooth_shading(
     surface.lift = Mat3::from_cols(a, b, c) * (depths.max(Vec3::ZERO) * weights * side);
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn surface_at(scene: &Packed, ray: &Ray, hit: &Hit, object: &Object) -> Surface {
     let primitive = scene.primitive(hit.slot);
     let is_flat = kind_of(primitive) < SPHERE;

@@ -28,7 +28,7 @@ impl Entry {
         let stored = fs::read(&path).ok().and_then(|file| unsealed(&file).map(<[u8]>::to_vec));
         let descriptor = wgpu::PipelineCacheDescriptor { label: None, data: stored.as_deref(), fallback: true };
         // SAFETY: the data came from `get_data` on this adapter and driver, which the file's name stands for, and is
-        // unchanged, which its checksum shows. docs/performance.md has the gain.
+        // unchanged, which its checksum shows. wgpu has no safe way to load a cache.
         #[expect(unsafe_code)]
         let cache = unsafe { device.create_pipeline_cache(&descriptor) };
         Some(Self { cache, path, stored })

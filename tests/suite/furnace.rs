@@ -82,7 +82,8 @@ fn rough_metal_keeps_all_the_light(device: &Device) {
 /// A path meets the ball's surface several times, and the error of each meeting compounds.
 fn rough_glass_keeps_all_the_light(device: &Device) {
     for (ior, roughness) in [(1.5, 0.1), (1.5, 0.4), (1.5, 1.0), (1.1, 0.7), (2.4, 0.6)] {
-        let mut scene = furnace(16, 256);
+        // Paths stay long in diamond, and roulette makes them noisy.
+        let mut scene = furnace(16, if ior > 2.0 { 4096 } else { 256 });
         add(&mut scene, Object::sphere(DVec3::ZERO, 1.42), Material::glass(ior, roughness));
         assert_close(format_args!("index {ior}, roughness {roughness}"), measure(&scene, device), 1.0, 0.02);
     }

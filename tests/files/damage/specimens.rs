@@ -90,7 +90,8 @@ const PDB: &str = "HEADER NAME\nMODEL 1\n\
     ATOM      1  N   ALA A   1       7.862  52.248  51.540  1.00 42.96           N\n\
     HETATM    2  CA BALA A   1       8.862  52.248  51.540  1.00 12.00           C\nENDMDL\nMODEL 2\n\
     ATOM      1  N   ALA A   1       7.962  52.248  51.540  1.00 42.96           N\nENDMDL\nEND\n";
-const STICKS: &str = "objects = [{ shape = 'particles', file = 'NAME.xyz', style = 'ball-and-stick', color_by = 'x' }]";
+const STICKS: &str = "environment.color = 1
+objects = [{ shape = 'particles', file = 'NAME.xyz', style = 'ball-and-stick', color_by = 'x' }]";
 
 fn specimen(files: &[(&str, &[u8])]) -> Specimen {
     files.iter().map(|&(name, bytes)| (name.to_owned(), bytes.to_vec())).collect()

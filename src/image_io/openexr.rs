@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Seek};
 
+use exr::block::chunk::CompressedBlock;
 use exr::block::lines::LineRef;
 use exr::block::reader::ChunksReader;
 use exr::block::writer::ChunksWriter;
@@ -64,7 +65,9 @@ fn utf8(text: &str) -> Text {
 }
 
 /// Reads the display window of the first part with colour, as Rec. 709. Pixels that the file leaves out are zero.
-pub(super) fn read(input: impl BufRead + Seek, admission: &Admission) -> io::Result<Picture> {
+pub(super) fn read(mut input: impl BufRead + Seek, admission: &Admission) -> io::Result<Picture> {
+    check_dwa_sizes(&mut input).map_err(io::Error::other)?;
+    input.rewind()?;
     let chunks = exr::block::read(input, false).map_err(io::Error::other)?;
     let (part, header, targets) = (chunks.headers().iter().enumerate())
         .find_map(|(part, header)| Some((part, header.clone(), targets(header)?)))
@@ -161,4 +164,33 @@ fn number(kind: SampleType, bytes: &[u8]) -> f32 {
         SampleType::F32 => bytemuck::pod_read_unaligned(bytes),
         SampleType::U32 => bytemuck::pod_read_unaligned::<u32>(bytes) as f32,
     }
+}
+
+/// A DWA block begins with a version and nine sizes, for which the decoder takes memory on trust.
+fn check_dwa_sizes(input: impl BufRead + Seek) -> exr::error::UnitResult {
+    let chunks = exr::block::read(input, false)?;
+    let headers = chunks.headers().to_vec();
+    let is_dwa = |header: &Header| matches!(header.compression, Compression::DWAA(_) | Compression::DWAB(_));
+    if !headers.iter().any(is_dwa) {
+        return Ok(());
+    }
+    for chunk in chunks.filter_chunks(false, |_, _, block| block.level == Vec2(0, 0))? {
+        let chunk = chunk?;
+        let Some(header) = headers.get(chunk.layer_index).filter(|header| is_dwa(header)) else { continue };
+        let bytes = match &chunk.compressed_block {
+            CompressedBlock::ScanLine(block) => &block.compressed_pixels_le,
+            CompressedBlock::Tile(block) => &block.compressed_pixels_le,
+            _ => continue,
+        };
+        let place = header.get_block_data_indices(&chunk.compressed_block)?;
+        let size = header.get_absolute_block_pixel_coordinates(place)?.size;
+        let bytes_of = |area: usize| area.saturating_mul(header.channels.bytes_per_pixel);
+        // Blocks are padded to squares of 8, and one that did not shrink is stored as it is.
+        let most = bytes_of((size.x() + 8).saturating_mul(size.y() + 8)).saturating_mul(4).saturating_add(1 << 16);
+        let mut sizes = bytes.as_chunks().0.iter().skip(1).take(9).map(|&word| u64::from_le_bytes(word));
+        if bytes.len() != bytes_of(size.area()) && sizes.any(|size| size > most as u64) {
+            return Err(exr::error::Error::Invalid("sizes of a DWA block".into()));
+        }
+    }
+    Ok(())
 }

@@ -7,6 +7,7 @@ mod check;
 mod fingerprint;
 mod frames;
 mod framing;
+mod grid;
 mod lights;
 mod materials;
 mod mesh;
@@ -22,6 +23,8 @@ pub(crate) use animation::{CameraTrack, Clip, Length, Moves, Snapshot, Track, he
 pub use builder::SceneBuilder;
 pub use camera::Camera;
 pub(crate) use check::{BRIGHTEST, Flaw, LARGEST_COORDINATE};
+pub use grid::Grid;
+pub(crate) use grid::{BRICK_SIZE, BRICK_VOXELS, GridBuilder};
 pub use lights::{Environment, Light};
 pub(crate) use lights::{LightKind, Sky, SkyImage};
 #[cfg(test)]

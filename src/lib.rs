@@ -51,7 +51,7 @@ pub use film::{Completion, Film, Movie, Pass, Region, Stamp};
 pub use glam;
 pub use gpu::Traversal;
 pub use image_io::Inputs;
-pub use import::{AtomStyle, ColorMap, Lighting, LoadOptions, ParticleOptions, scene_schema};
+pub use import::{AtomStyle, ColorMap, Lighting, LoadOptions, ParticleOptions, load_grid, scene_schema};
 pub use load::{load, load_with};
 pub use query::{Observer, RayHit, Sight, Sighting, Survey};
 pub use render::{Device, DeviceInfo, DeviceKind, Progress, RenderOptions, Renderer, merge, render};

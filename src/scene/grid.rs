@@ -160,6 +160,10 @@ impl fmt::Debug for Grid {
 #[derive(Default)]
 pub(crate) struct GridBuilder {
     bricks: Vec<(IVec3, Brick)>,
+    /// The first brick, side and value of each. They become bricks only once the grid is known to be within the limits.
+    cubes: Vec<(IVec3, i32, f32)>,
+    /// Of bricks, with those of the cubes.
+    count: usize,
     /// The first and last voxel.
     extent: Option<(I64Vec3, I64Vec3)>,
 }
@@ -185,10 +189,8 @@ impl GridBuilder {
     pub fn fill(&mut self, place: IVec3, side: u16, value: f32) -> Result<(), String> {
         let (start, side) = (first_voxel(place), i32::from(side));
         if is_occupied(value, start)? {
-            let count = (side as usize).saturating_pow(3);
-            self.make_room(count, start, first_voxel(place + side) - 1)?;
-            let steps = (0..count as i32).map(|index| IVec3::new(index, index / side, index / side / side) % side);
-            self.bricks.extend(steps.map(|step| (place + step, Brick { most: value, shares: None })));
+            self.make_room((side as usize).saturating_pow(3), start, first_voxel(place + side) - 1)?;
+            self.cubes.push((place, side, value));
         }
         Ok(())
     }
@@ -200,7 +202,7 @@ impl GridBuilder {
     }
 
     fn check_room(&self, more: usize) -> Result<(), String> {
-        if more > MOST_BRICKS - self.bricks.len() {
+        if more > MOST_BRICKS - self.count {
             return Err(format!("the grid is past the limit of {MOST_BRICKS} occupied bricks of 8 × 8 × 8 voxels"));
         }
         Ok(())
@@ -209,6 +211,7 @@ impl GridBuilder {
     /// For `count` bricks whose voxels above zero reach from `low` to `high`.
     fn make_room(&mut self, count: usize, low: I64Vec3, high: I64Vec3) -> Result<(), String> {
         self.check_room(count)?;
+        self.count += count;
         let (first, last) = self.extent.unwrap_or((low, high));
         self.extent = Some((first.min(low - 1), last.max(high + 1)));
         Ok(())
@@ -217,8 +220,12 @@ impl GridBuilder {
     /// Counts the bricks from `origin`.
     fn finish(self, origin: I64Vec3, (first, last): (I64Vec3, I64Vec3), transform: DAffine3) -> Result<Grid, String> {
         check_side((last - first).max_element() + 1)?;
-        let moved = self.bricks.into_iter().map(|(place, brick)| ((place.as_i64vec3() - origin).as_uvec3(), brick));
-        let mut bricks: Vec<_> = moved.collect();
+        let filled = self.cubes.into_iter().flat_map(|(place, side, most)| {
+            let steps = (0..side.pow(3)).map(move |index| IVec3::new(index, index / side, index / side / side) % side);
+            steps.map(move |step| (place + step, Brick { most, shares: None }))
+        });
+        let (all, mut bricks) = (self.bricks.into_iter().chain(filled), Vec::with_capacity(self.count));
+        bricks.extend(all.map(|(place, brick)| ((place.as_i64vec3() - origin).as_uvec3(), brick)));
         bricks.sort_unstable_by_key(|&(place, _)| order(place));
         let start = origin * i64::from(BRICK_SIZE);
         if let Some(pair) = bricks.windows(2).find(|pair| pair[0].0 == pair[1].0) {

@@ -5,6 +5,7 @@ mod clock;
 mod damage;
 mod foreign;
 mod gltf;
+mod grids;
 mod images;
 mod motion;
 mod normals;

@@ -1,5 +1,6 @@
 //! What the readers put inside a scene, which the public API does not show.
 
+mod grids;
 mod obj;
 mod particles;
 mod ply;

@@ -7,9 +7,10 @@ const GLOSSY_REFLECTION: u32 = 2u;
 const GLOSSY_TRANSMISSION: u32 = 4u;
 const DELTA_REFLECTION: u32 = 8u;
 const DELTA_TRANSMISSION: u32 = 16u;
+const DIFFUSE_TRANSMISSION: u32 = 32u;
 const GLOSSY: u32 = GLOSSY_REFLECTION | GLOSSY_TRANSMISSION;
 const DELTA: u32 = DELTA_REFLECTION | DELTA_TRANSMISSION;
-const TRANSMISSION: u32 = GLOSSY_TRANSMISSION | DELTA_TRANSMISSION;
+const TRANSMISSION: u32 = DIFFUSE_TRANSMISSION | GLOSSY_TRANSMISSION | DELTA_TRANSMISSION;
 
 // Transport modes. A path from the camera gathers radiance, and one from a light gathers importance. Refraction
 // squeezes radiance into a narrower cone, which scales it by the squared index ratio, and leaves importance as it is:

@@ -28,6 +28,8 @@ struct Bsdf {
     diffuse: vec3f,
     // How much of grazing light a plastic's skin keeps from the base. `diffuse` is the mean over all directions.
     falloff: f32,
+    // The weight of a Lambertian lobe on the far side. Like refraction, it is divided by `eta_scale` when evaluated.
+    translucent: vec3f,
     sheen: vec3f,
     sheen_roughness: f32,
     // The specular lobe's reflectance at both ends of Schlick's curve. Metal and dielectric share it.
@@ -235,7 +237,7 @@ fn add_skin(bsdf: ptr<function, Bsdf>, material: Material, layer: vec2f, weight:
     return mix(material.color, deepened, material.internal_scattering);
 }
 
-// A specular layer over a diffuse base, a thin wall, or some of each.
+// A specular layer over a diffuse base, which may be translucent, over a thin wall, or over some of each.
 fn add_dielectric(bsdf: ptr<function, Bsdf>, material: Material, albedo: vec2f, weight: f32) {
     let f0 = min(material.f0, vec3f(1.0)) * material.specular;
     var color = material.color;
@@ -250,7 +252,12 @@ fn add_dielectric(bsdf: ptr<function, Bsdf>, material: Material, albedo: vec2f, 
     (*bsdf).f0 += f0 * weight;
     (*bsdf).f90 += material.specular * weight;
     (*bsdf).diffuse = below * (1.0 - thin);
-    (*bsdf).probabilities.x += max_element((*bsdf).diffuse);
+    if HAS_DIFFUSE_TRANSMISSION {
+        let share = weight * max(1.0 - reflected, 0.0) * (1.0 - thin) * material.diffuse_transmission;
+        (*bsdf).translucent = material.diffuse_transmission_color * share;
+        (*bsdf).diffuse *= 1.0 - material.diffuse_transmission;
+    }
+    (*bsdf).probabilities.x += max_element((*bsdf).diffuse) + max_element((*bsdf).translucent);
     if thin > 0.0 && (*bsdf).alpha.x > 0.0 {
         (*bsdf).transmitted = below * thin / (albedo.x + albedo.y);
         (*bsdf).probabilities.z = max_element(below) * thin;

@@ -30,15 +30,34 @@ fn is_rough(bsdf: Bsdf) -> bool {
     return (HAS_ROUGH_SPECULAR || HAS_ROUGH_GLASS) && bsdf.alpha.x > 0.0;
 }
 
+fn is_translucent(bsdf: Bsdf) -> bool {
+    return HAS_DIFFUSE_TRANSMISSION && any(bsdf.translucent != vec3f(0.0));
+}
+
+// The share of the matte lobes' samples that stay on the viewer's side.
+fn near_share(bsdf: Bsdf) -> f32 {
+    if !is_translucent(bsdf) {
+        return 1.0;
+    }
+    let near = max_element(bsdf.diffuse + bsdf.sheen);
+    return near / max(near + max_element(bsdf.translucent), LEAST_NORMAL);
+}
+
+// Of sampling a matte reflection, which a `random.z` below it does.
+fn near_probability(bsdf: Bsdf) -> f32 {
+    return bsdf.probabilities.x * near_share(bsdf);
+}
+
 // The set of lobes that `evaluate_bsdf` sees. A surface without any has no use for a light sample.
 fn non_delta_lobes(bsdf: Bsdf) -> u32 {
     let transmits = (HAS_ROUGH_GLASS || HAS_THIN_WALLS) && is_rough(bsdf) && bsdf.probabilities.z > 0.0;
     return select(0u, DIFFUSE_REFLECTION, any(bsdf.diffuse + bsdf.sheen != vec3f(0.0)))
+        | select(0u, DIFFUSE_TRANSMISSION, is_translucent(bsdf))
         | select(0u, GLOSSY_REFLECTION, is_rough(bsdf) || bsdf.coat_alpha > 0.0)
         | select(0u, GLOSSY_TRANSMISSION, transmits);
 }
 
-// Whether light from `direction` comes through the surface, by a glossy lobe.
+// Whether light from `direction` comes through the surface, by a lobe that is not delta.
 fn is_transmitted(bsdf: Bsdf, direction: vec3f) -> bool {
     return (non_delta_lobes(bsdf) & TRANSMISSION) != 0u && dot(direction, bsdf.basis[2]) < 0.0;
 }
@@ -48,9 +67,19 @@ fn transparency(material: Material, bsdf: Bsdf) -> vec3f {
     return 1.0 - coverage(material) + coverage(material) * bsdf.through;
 }
 
-// Diffuse and sheen, which are both sampled by the cosine.
+// How often a path goes straight on, rather than scatters.
+fn pass_probability(material: Material, bsdf: Bsdf) -> f32 {
+    return min(max_element(transparency(material, bsdf)), 1.0);
+}
+
+// Diffuse, sheen and the translucent lobe, which are all sampled by the cosine.
 fn evaluate_matte(bsdf: Bsdf, incoming: vec3f) -> BsdfEval {
+    if is_translucent(bsdf) && incoming.z < 0.0 {
+        let far = evaluate_diffuse(bsdf.translucent / bsdf.eta_scale, -incoming);
+        return BsdfEval(far.value, far.pdf * (1.0 - near_share(bsdf)));
+    }
     var matte = evaluate_diffuse(bsdf.diffuse, incoming);
+    matte.pdf *= near_share(bsdf);
     if HAS_PLASTIC {
         matte.value *= (1.0 - bsdf.falloff * schlick_weight(incoming.z)) / (1.0 - bsdf.falloff / 21.0);
     }
@@ -160,7 +189,8 @@ fn sample_microfacet(bsdf: Bsdf, random: vec3f) -> BsdfSample {
 }
 
 fn sample_matte(bsdf: Bsdf, random: vec3f) -> vec3f {
-    return normalize(bsdf.basis * sample_cosine(random.xy));
+    let is_far = is_translucent(bsdf) && random.z >= near_probability(bsdf);
+    return normalize(bsdf.basis * sample_cosine(random.xy)) * select(1.0, -1.0, is_far);
 }
 
 // Chooses a lobe by `random.z`, and a direction from it by `random.xy`; the matte lobes' is given. Unless that is a
@@ -181,7 +211,8 @@ fn sample_lobes(bsdf: Bsdf, random: vec3f, matte_direction: vec3f) -> BsdfSample
         return BsdfSample();
     }
     // A coat has a normal of its own, so even its reflection may lie below the base.
-    lobe = select(lobe, GLOSSY_TRANSMISSION, is_transmitted(bsdf, direction));
+    let far_lobe = select(GLOSSY_TRANSMISSION, DIFFUSE_TRANSMISSION, is_translucent(bsdf));
+    lobe = select(lobe, far_lobe, is_transmitted(bsdf, direction));
     let sharp_share = evaluated.sharp / max(evaluated.value, vec3f(LEAST_NORMAL));
     return BsdfSample(direction, evaluated.value / evaluated.pdf, evaluated.pdf, lobe, sharp_share);
 }

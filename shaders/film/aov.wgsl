@@ -38,14 +38,19 @@ fn record_aov_geometry(before: AovSample, hit: Hit, point: vec3f, normal: vec3f)
 
 // Also notes whether the path could make a caustic, by going from a rough surface to a smooth one.
 fn record_aov_material(before: AovSample, weight: vec3f, material: Material, bsdf: Bsdf, emission: vec3f) -> AovSample {
-    var aov = record_aov_color(before, weight, select(material.color, vec3f(0.0), material.kind == UNLIT) + emission);
+    var color = select(material.color, vec3f(0.0), material.kind == UNLIT);
+    if HAS_DIFFUSE_TRANSMISSION {
+        let share = material.diffuse_transmission * (1.0 - material.metallic) * (1.0 - material.transmission);
+        color = mix(color, material.diffuse_transmission_color, share);
+    }
+    var aov = record_aov_color(before, weight, color + emission);
     let specular = max_element(bsdf.f0 + bsdf.transmitted);
     if aov.is_final != 0u {
         let focused = select(0.0, specular, bsdf.alpha.y < SHARP_ALPHA)
             + select(0.0, bsdf.coat * COAT_F0, bsdf.coat_alpha < SHARP_ALPHA);
         aov.focusing = max(aov.focusing, min(max_element(weight) * focused, 1.0));
     }
-    let is_only_specular = specular > 0.0 && all(bsdf.diffuse + bsdf.sheen + emission == vec3f(0.0));
+    let is_only_specular = specular > 0.0 && all(bsdf.diffuse + bsdf.sheen + bsdf.translucent + emission == vec3f(0.0));
     let is_clear = is_only_specular && bsdf.alpha.x <= CLEAREST_ALPHA;
     aov.is_final |= u32(!is_clear);
     return aov;

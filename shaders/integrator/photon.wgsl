@@ -84,7 +84,7 @@ fn shade_photon(path: ptr<function, PathState>, ray: Ray, contact: Contact, aime
     let is_first = (*path).bounces == 0u;
     if is_first && hit.object == aimed_at {
         (*path).throughput *= coverage(material);
-    } else if may_pass(material) && passes_through(path, surface, transparency(material, bsdf), coverage(material)) {
+    } else if may_pass(material) && passes_through(path, surface, material, bsdf) {
         (*path).ray = ray_through(ray, contact);
         (*path).media = boundary.beyond;
         return Landing();

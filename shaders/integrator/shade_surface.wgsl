@@ -35,7 +35,8 @@ fn add_emission(
 // The light that photons have brought to the broad lobes of `bsdf`. Past its first such lobe a path gains little by
 // it, and so looks only as often as it is bright.
 fn add_caustic(path: ptr<function, PathState>, surface: Surface, bsdf: Bsdf) {
-    let is_broad = any(bsdf.diffuse + bsdf.sheen != vec3f(0.0)) || max(bsdf.alpha.y, bsdf.coat_alpha) >= SHARP_ALPHA;
+    let is_matte = any(bsdf.diffuse + bsdf.sheen + bsdf.translucent != vec3f(0.0));
+    let is_broad = is_matte || max(bsdf.alpha.y, bsdf.coat_alpha) >= SHARP_ALPHA;
     let is_first = all((*path).caustic_share.received == vec3f(0.0));
     let brightness = element_sum((*path).throughput) * importance_scale(path) / 3.0;
     let probability = select(min(brightness, 1.0), 1.0, is_first);
@@ -75,7 +76,7 @@ fn sample_direct_light(
     }
     let transmitted = is_transmitted(bsdf, light.direction);
     // In a cut-out, what lies that way is the backdrop.
-    let is_behind_glass = HAS_TRANSPARENT && (*path).is_see_through && transmitted;
+    let is_behind_glass = HAS_TRANSPARENT && (*path).is_see_through && transmitted && !is_translucent(bsdf);
     if is_behind_glass && light.is_distant && is_towards_backdrop(light.direction) {
         return ShadowState();
     }
@@ -96,20 +97,22 @@ fn scatter(path: ptr<function, PathState>, surface: Surface, bsdf: Bsdf, boundar
     let random = sample_3d((*path).rng, BSDF_DIMENSION, (*path).bounces);
     let before = (*path).throughput;
     let sampled = sample_guided(guide, bsdf, random);
-    let transmitted = (HAS_GLASS || HAS_THIN_WALLS) && (sampled.lobe & TRANSMISSION) != 0u;
+    let transmitted = (HAS_GLASS || HAS_THIN_WALLS || HAS_DIFFUSE_TRANSMISSION) && (sampled.lobe & TRANSMISSION) != 0u;
     (*path).media = select((*path).media, boundary.beyond, transmitted);
     (*path).ray = ray_from(spawn_ray(surface, sampled.direction, transmitted, (*path).media));
     (*path).throughput = product((*path).throughput, sampled.weight);
     (*path).eta_scale *= select(1.0, bsdf.eta_scale, transmitted);
     (*path).is_spread = (*path).is_spread || (sampled.lobe & DELTA) == 0u;
     let is_within_glass = HAS_GLASS && bsdf.glass > 0.0 && !surface.is_front;
-    (*path).is_see_through = HAS_TRANSPARENT && (*path).is_see_through && (transmitted || is_within_glass);
+    let is_refracted = transmitted && sampled.lobe != DIFFUSE_TRANSMISSION;
+    (*path).is_see_through = HAS_TRANSPARENT && (*path).is_see_through && (is_refracted || is_within_glass);
     (*path).last = Scattering(context.normal, context.is_two_sided, sampled.pdf, (sampled.lobe & DELTA) != 0u);
     if has_photons() {
         (*path).caustic_share = share_after_bounce((*path).caustic_share, sampled.sharp_share);
     }
-    if HAS_GUIDING && guide.is_active && random.z < bsdf.probabilities.x {
-        guided_roulette(path, product(before, bsdf.diffuse + bsdf.sheen) / bsdf.probabilities.x, guide.cell.radiance);
+    if HAS_GUIDING && guide.is_active && random.z < near_probability(bsdf) {
+        let reflected = product(before, bsdf.diffuse + bsdf.sheen) / near_probability(bsdf);
+        guided_roulette(path, reflected, guide.cell.radiance);
     } else {
         russian_roulette(path);
     }
@@ -138,8 +141,10 @@ fn catch_shadow(path: ptr<function, PathState>, object: u32, surface: Surface) -
 
 // Decides at random whether the path goes straight through, as the share `transparent` of the light does, or
 // scatters off the share `covered` of the surface. Either way the throughput is divided by the choice's probability.
-fn passes_through(path: ptr<function, PathState>, surface: Surface, transparent: vec3f, covered: f32) -> bool {
-    let probability = min(max_element(transparent), 1.0);
+fn passes_through(path: ptr<function, PathState>, surface: Surface, material: Material, bsdf: Bsdf) -> bool {
+    let transparent = transparency(material, bsdf);
+    let covered = coverage(material);
+    let probability = pass_probability(material, bsdf);
     let occasion = 2u * (*path).bounces + u32(surface.is_front);
     let passes = probability > 0.0 && sample_for_primitive((*path).rng, occasion, surface.id) < probability;
     (*path).throughput *= select(vec3f(covered), transparent, passes) / select(1.0 - probability, probability, passes);
@@ -172,7 +177,7 @@ fn shade_surface(path: ptr<function, PathState>, ray: Ray, contact: Contact) -> 
     let boundary = contact_interface(contact, (*path).media, material.medium, surface.is_front, (*path).is_spread);
     let tangent = tangent_at(at, object, material);
     let bsdf = bsdf_at(surface, tangent, material, -ray.direction, boundary, RADIANCE_TRANSPORT);
-    if may_pass(material) && passes_through(path, surface, transparency(material, bsdf), coverage(material)) {
+    if may_pass(material) && passes_through(path, surface, material, bsdf) {
         (*path).ray = ray_through(ray, contact);
         (*path).media = boundary.beyond;
         return ShadowState();

@@ -111,9 +111,9 @@ fn blinn_phong(bsdf: Bsdf, roughness: f32, incoming: vec3f) -> vec3f {
     return evaluate_matte(bsdf, incoming).value + glossy;
 }
 
-// From every light, and from the environment's mean in place of indirect light.
-fn direct_light(surface: Surface, object: u32, bsdf: Bsdf, roughness: f32, media: vec4u) -> Lighting {
-    let ambient = product(bsdf.diffuse, uniforms.ambient);
+// From every light, and from the environment's mean in place of indirect light. `beyond` are the volumes behind it.
+fn direct_light(surface: Surface, object: u32, bsdf: Bsdf, roughness: f32, media: vec4u, beyond: vec4u) -> Lighting {
+    let ambient = product(bsdf.diffuse + bsdf.translucent, uniforms.ambient);
     var lighting = Lighting(ambient, ambient);
     let light_count = uniforms.sun_count + uniforms.lamp_count + uniforms.point_emitter_count;
     for (var index = opaque_zero; index < light_count; index++) {
@@ -121,7 +121,8 @@ fn direct_light(surface: Surface, object: u32, bsdf: Bsdf, roughness: f32, media
         let light_object = whitted_light_object(index);
         let lit = product(blinn_phong(bsdf, roughness, light.direction * bsdf.basis), light.radiance);
         if light_object != object && any(lit > vec3f(0.0)) {
-            let spawned = spawn_ray(surface, light.direction, false, media);
+            let transmitted = is_transmitted(bsdf, light.direction);
+            let spawned = spawn_ray(surface, light.direction, transmitted, select(media, beyond, transmitted));
             lighting.shaded += lit * light_through(spawned, light, light_object);
             lighting.unshaded += lit;
         }
@@ -201,7 +202,7 @@ fn follow_branch(branches: ptr<function, Branches>, followed: Branch) -> vec4f {
     if branch.bounces == uniforms.max_bounces && !catches {
         return vec4f(emitted, 0.0);
     }
-    let lighting = direct_light(surface, hit.object, bsdf, material.roughness, branch.media);
+    let lighting = direct_light(surface, hit.object, bsdf, material.roughness, branch.media, boundary.beyond);
     if catches {
         let whole = element_sum(lighting.unshaded);
         let blocked = select(0.0, 1.0 - element_sum(lighting.shaded) / whole, whole > 0.0);

@@ -57,6 +57,21 @@ fn apply_texel(material: ptr<function, Material>, slot: u32, texel: vec4f) {
         case 15u: { // bump_texture
             (*material).slope *= texel.rgb;
         }
+        case 16u: { // diffuse_transmission_texture
+            (*material).diffuse_transmission *= clamped.a;
+        }
+        case 17u: { // diffuse_transmission_color_texture
+            (*material).diffuse_transmission_color *= clamped.rgb;
+        }
+        case 18u: { // iridescence_texture
+            (*material).iridescence *= clamped.r;
+        }
+        case 19u: { // iridescence_thickness_texture
+            (*material).film_range *= clamped.g;
+        }
+        case 20u: { // subsurface_texture
+            (*material).subsurface *= clamped.r;
+        }
         default: {}
     }
 }

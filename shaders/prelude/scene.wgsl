@@ -45,7 +45,10 @@ const HAS_UNLIT = false;
 const HAS_SHEEN = false;
 const HAS_CLEARCOAT = false;
 const HAS_ANISOTROPY = false;
+const HAS_IRIDESCENCE = false;
 const HAS_THIN_WALLS = false;
+// A matte lobe on the far side of a surface.
+const HAS_DIFFUSE_TRANSMISSION = false;
 const HAS_ALPHA = false;
 const HAS_HIDDEN_BACKS = false;
 const HAS_TEXTURES = false;

@@ -112,18 +112,21 @@ fn load_glass_albedo(index: u32) -> f32 {
 }
 
 fn load_material(index: u32) -> Material {
-    let w0 = material_word(index * 12u + 0u);
-    let w1 = material_word(index * 12u + 1u);
-    let w2 = material_word(index * 12u + 2u);
-    let w3 = material_word(index * 12u + 3u);
-    let w4 = material_word(index * 12u + 4u);
-    let w5 = material_word(index * 12u + 5u);
-    let w6 = material_word(index * 12u + 6u);
-    let w7 = material_word(index * 12u + 7u);
-    let w8 = material_word(index * 12u + 8u);
-    let w9 = material_word(index * 12u + 9u);
-    let w10 = material_word(index * 12u + 10u);
-    let w11 = material_word(index * 12u + 11u);
+    let w0 = material_word(index * 15u + 0u);
+    let w1 = material_word(index * 15u + 1u);
+    let w2 = material_word(index * 15u + 2u);
+    let w3 = material_word(index * 15u + 3u);
+    let w4 = material_word(index * 15u + 4u);
+    let w5 = material_word(index * 15u + 5u);
+    let w6 = material_word(index * 15u + 6u);
+    let w7 = material_word(index * 15u + 7u);
+    let w8 = material_word(index * 15u + 8u);
+    let w9 = material_word(index * 15u + 9u);
+    let w10 = material_word(index * 15u + 10u);
+    let w11 = material_word(index * 15u + 11u);
+    let w12 = material_word(index * 15u + 12u);
+    let w13 = material_word(index * 15u + 13u);
+    let w14 = material_word(index * 15u + 14u);
     return Material(
         bitcast<vec3f>(w0.xyz),
         bitcast<u32>(w0.w),
@@ -144,16 +147,26 @@ fn load_material(index: u32) -> Material {
         bitcast<f32>(w7.w),
         bitcast<vec3f>(w8.xyz),
         bitcast<u32>(w8.w),
-        bitcast<vec3f>(w9.xyz),
-        bitcast<f32>(w9.w),
-        bitcast<f32>(w10.x),
-        bitcast<f32>(w10.y),
-        bitcast<f32>(w10.z),
+        bitcast<f32>(w9.x),
+        bitcast<f32>(w9.y),
+        bitcast<f32>(w9.z),
+        bitcast<u32>(w9.w),
+        bitcast<vec3f>(w10.xyz),
         bitcast<f32>(w10.w),
-        bitcast<f32>(w11.x),
-        bitcast<f32>(w11.y),
-        bitcast<f32>(w11.z),
-        bitcast<u32>(w11.w),
+        bitcast<vec3f>(w11.xyz),
+        bitcast<f32>(w11.w),
+        bitcast<f32>(w12.x),
+        bitcast<f32>(w12.y),
+        bitcast<f32>(w12.z),
+        bitcast<f32>(w12.w),
+        bitcast<f32>(w13.x),
+        bitcast<f32>(w13.y),
+        bitcast<f32>(w13.z),
+        bitcast<f32>(w13.w),
+        bitcast<f32>(w14.x),
+        bitcast<u32>(w14.y),
+        bitcast<u32>(w14.z),
+        bitcast<u32>(w14.w),
     );
 }
 

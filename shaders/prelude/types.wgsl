@@ -190,10 +190,17 @@ struct Material {
     // The gradient of a bump map's height, in world space.
     slope: vec3f,
     spare: u32,
-    // The colour of a cloth's sheen; black for none.
-    sheen_color: vec3f,
+    // A thin film is `film_thickness + film_range` nanometres thick.
+    film_thickness: f32,
+    film_range: f32,
+    film_ior: f32,
+    spare_too: u32,
+    // The colour of that light.
+    diffuse_transmission_color: vec3f,
     // Coverage, as `alpha_mode` uses it.
     alpha: f32,
+    // The colour of a cloth's sheen; black for none.
+    sheen_color: vec3f,
     // From 0, a dielectric, to 1, a metal.
     metallic: f32,
     // From 0, a mirror, to 1.
@@ -202,6 +209,12 @@ struct Material {
     specular: f32,
     // The share of the base that lets light through instead of diffusing it.
     transmission: f32,
+    // The share of the diffuse base that scatters light out of the other side, as a leaf or paper does.
+    diffuse_transmission: f32,
+    // The share of the diffuse base whose light spreads under the surface, as in wax, skin or marble.
+    subsurface: f32,
+    // The strength of a thin film on the metal or the dielectric, whose colours change with the angle.
+    iridescence: f32,
     // The strength of a clear layer on top.
     clearcoat: f32,
     // The clear layer's roughness.
@@ -209,6 +222,8 @@ struct Material {
     // How far the sheen spreads from the rim.
     sheen_roughness: f32,
     unused: u32,
+    unused_2: u32,
+    unused_3: u32,
 }
 
 // One use of an image by a material.

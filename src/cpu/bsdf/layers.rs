@@ -20,6 +20,7 @@ pub(crate) struct Bsdf {
     pub is_beckmann: bool,
     pub diffuse: Vec3,
     pub falloff: f32,
+    pub translucent: Vec3,
     pub sheen: Vec3,
     pub sheen_roughness: f32,
     pub f0: Vec3,
@@ -207,7 +208,12 @@ fn add_dielectric(scene: &Packed, bsdf: &mut Bsdf, material: &Material, albedo: 
     bsdf.f0 += f0 * weight;
     bsdf.f90 += material.specular * weight;
     bsdf.diffuse = below * (1.0 - thin);
-    bsdf.probabilities.x += bsdf.diffuse.max_element();
+    if material.diffuse_transmission > 0.0 {
+        let share = weight * (1.0 - reflected).max(0.0) * (1.0 - thin) * material.diffuse_transmission;
+        bsdf.translucent = material.diffuse_transmission_color * share;
+        bsdf.diffuse *= 1.0 - material.diffuse_transmission;
+    }
+    bsdf.probabilities.x += bsdf.diffuse.max_element() + bsdf.translucent.max_element();
     if thin > 0.0 && bsdf.alpha.x > 0.0 {
         (bsdf.transmitted, bsdf.probabilities.z) = (below * thin / (albedo.x + albedo.y), below.max_element() * thin);
     } else if thin > 0.0 {
@@ -248,6 +254,7 @@ pub(crate) fn bsdf_at(
     mode: u32,
 ) -> Bsdf {
     let surface = if material.flags & BUMP_MAPPED != 0 { &with_bump(flat, material) } else { flat };
+    let eta_scale = if mode == RADIANCE_TRANSPORT { boundary.eta_scale } else { 1.0 };
     let is_black = material.kind == UNLIT || (!surface.is_front && material.flags & ONE_SIDED != 0);
     if material.kind == DIFFUSE || is_black {
         let diffuse = if is_black { Vec3::ZERO } else { material.color };
@@ -255,7 +262,7 @@ pub(crate) fn bsdf_at(
             basis: basis_around(surface.shading_normal),
             diffuse,
             probabilities: Vec4::X,
-            eta_scale: 1.0,
+            eta_scale,
             ..Bsdf::default()
         };
     }
@@ -263,7 +270,6 @@ pub(crate) fn bsdf_at(
         mapped_normal(surface, tangent, material.flags & flag != 0, mapped, view)
     };
     let alpha = Vec2::splat(alpha_of(material.roughness));
-    let eta_scale = if mode == RADIANCE_TRANSPORT { boundary.eta_scale } else { 1.0 };
     let mut bsdf = Bsdf {
         basis: basis_around(normal(surface, NORMAL_MAPPED, material.normal)),
         alpha,

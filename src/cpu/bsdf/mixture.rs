@@ -36,8 +36,28 @@ fn is_rough(bsdf: &Bsdf) -> bool {
 }
 
 #[inline]
+pub(crate) fn is_translucent(bsdf: &Bsdf) -> bool {
+    bsdf.translucent != Vec3::ZERO
+}
+
+#[inline]
+fn near_share(bsdf: &Bsdf) -> f32 {
+    if !is_translucent(bsdf) {
+        return 1.0;
+    }
+    let near = (bsdf.diffuse + bsdf.sheen).max_element();
+    near / (near + bsdf.translucent.max_element()).max(f32::MIN_POSITIVE)
+}
+
+#[inline]
+pub(crate) fn near_probability(bsdf: &Bsdf) -> f32 {
+    bsdf.probabilities.x * near_share(bsdf)
+}
+
+#[inline]
 pub(crate) fn non_delta_lobes(bsdf: &Bsdf) -> u32 {
     flag_if(bsdf.diffuse + bsdf.sheen != Vec3::ZERO, DIFFUSE_REFLECTION)
+        | flag_if(is_translucent(bsdf), DIFFUSE_TRANSMISSION)
         | flag_if(is_rough(bsdf) || bsdf.coat_alpha > 0.0, GLOSSY_REFLECTION)
         | flag_if(is_rough(bsdf) && bsdf.probabilities.z > 0.0, GLOSSY_TRANSMISSION)
 }
@@ -51,9 +71,18 @@ pub(crate) fn transparency(material: &Material, bsdf: &Bsdf) -> Vec3 {
     1.0 - coverage(material) + coverage(material) * bsdf.through
 }
 
+pub(crate) fn pass_probability(material: &Material, bsdf: &Bsdf) -> f32 {
+    transparency(material, bsdf).max_element().min(1.0)
+}
+
 #[inline(always)]
 pub(crate) fn evaluate_matte(bsdf: &Bsdf, incoming: Vec3) -> BsdfEval {
+    if is_translucent(bsdf) && incoming.z < 0.0 {
+        let far = evaluate_diffuse(bsdf.translucent / bsdf.eta_scale, -incoming);
+        return BsdfEval { pdf: far.pdf * (1.0 - near_share(bsdf)), ..far };
+    }
     let mut matte = evaluate_diffuse(bsdf.diffuse, incoming);
+    matte.pdf *= near_share(bsdf);
     if bsdf.falloff > 0.0 {
         matte.value *= (1.0 - bsdf.falloff * schlick_weight(incoming.z)) / (1.0 - bsdf.falloff / 21.0);
     }
@@ -162,8 +191,11 @@ fn sample_microfacet(bsdf: &Bsdf, random: Vec3) -> BsdfSample {
 
 #[inline(always)]
 pub(crate) fn sample_matte(bsdf: &Bsdf, random: Vec3) -> Vec3 {
-    let is_matte = random.z < bsdf.probabilities.x;
-    if is_matte { (bsdf.basis * sample_cosine(random.truncate())).normalize() } else { Vec3::ZERO }
+    if random.z >= bsdf.probabilities.x {
+        return Vec3::ZERO;
+    }
+    let near = (bsdf.basis * sample_cosine(random.truncate())).normalize();
+    if random.z < near_probability(bsdf) { near } else { -near }
 }
 
 #[inline(always)]
@@ -181,11 +213,12 @@ pub(crate) fn sample_lobes(bsdf: &Bsdf, random: Vec3, matte_direction: Vec3) -> 
     if pdf <= 0.0 {
         return BsdfSample::default();
     }
+    let far_lobe = if is_translucent(bsdf) { DIFFUSE_TRANSMISSION } else { GLOSSY_TRANSMISSION };
     BsdfSample {
         direction,
         weight: value / pdf,
         pdf,
-        lobe: if is_transmitted(bsdf, direction) { GLOSSY_TRANSMISSION } else { lobe },
+        lobe: if is_transmitted(bsdf, direction) { far_lobe } else { lobe },
         sharp_share: if sharp == Vec3::ZERO { sharp } else { sharp / value.max(Vec3::splat(f32::MIN_POSITIVE)) },
     }
 }

@@ -34,14 +34,17 @@ pub(crate) fn record_aov_geometry(scene: &Packed, aov: &mut AovSample, hit: &Hit
 }
 
 pub(crate) fn record_aov_material(aov: &mut AovSample, weight: Vec3, material: &Material, bsdf: &Bsdf, emission: Vec3) {
-    record_aov_color(aov, weight, if material.kind == UNLIT { emission } else { material.color + emission });
+    let share = material.diffuse_transmission * (1.0 - material.metallic) * (1.0 - material.transmission);
+    let color = material.color.lerp(material.diffuse_transmission_color, share);
+    record_aov_color(aov, weight, if material.kind == UNLIT { emission } else { color + emission });
     let specular = (bsdf.f0 + bsdf.transmitted).max_element();
     if aov.is_final != 0 {
         let if_smooth = |alpha: f32, share: f32| if alpha < SHARP_ALPHA { share } else { 0.0 };
         let focused = if_smooth(bsdf.alpha.y, specular) + if_smooth(bsdf.coat_alpha, bsdf.coat * COAT_F0);
         aov.focusing = aov.focusing.max((weight.max_element() * focused).min(1.0));
     }
-    let is_clear =
-        specular > 0.0 && bsdf.alpha.x <= CLEAREST_ALPHA && bsdf.diffuse + bsdf.sheen + emission == Vec3::ZERO;
+    let is_clear = specular > 0.0
+        && bsdf.alpha.x <= CLEAREST_ALPHA
+        && bsdf.diffuse + bsdf.sheen + bsdf.translucent + emission == Vec3::ZERO;
     aov.is_final |= u32::from(!is_clear);
 }

@@ -10,7 +10,7 @@ use super::shade_shadow::shade_shadow;
 use super::shade_surface::passes_through;
 use super::state::{PathState, ShadowState};
 use crate::cpu::bsdf::layers::{Bsdf, bsdf_at};
-use crate::cpu::bsdf::mixture::{sample_bsdf, transparency};
+use crate::cpu::bsdf::mixture::sample_bsdf;
 use crate::cpu::caustics::share::is_bright;
 use crate::cpu::caustics::target::{TargetPoint, find_target, point_on_target};
 use crate::cpu::geometry::contact::{Contact, contact_interface, find_contact, ray_through};
@@ -94,7 +94,7 @@ fn shade_photon(scene: &Packed, path: &mut PathState, ray: &Ray, contact: &Conta
     let is_first = path.bounces == 0;
     if is_first && hit.object == aimed_at {
         path.throughput *= coverage(material);
-    } else if may_pass(material) && passes_through(path, &surface, transparency(material, &bsdf), coverage(material)) {
+    } else if may_pass(material) && passes_through(path, &surface, material, &bsdf) {
         (path.ray, path.media) = (ray_through(ray, contact), boundary.beyond);
         return None;
     }

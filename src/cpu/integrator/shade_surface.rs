@@ -9,7 +9,9 @@ use super::cutout::{is_towards_backdrop, seen_through, shadow_strength};
 use super::roulette::{guided_roulette, russian_roulette};
 use super::state::{PathState, Scattering, ShadowState, add_light, importance_scale, last_context};
 use crate::cpu::bsdf::layers::{Bsdf, bsdf_at};
-use crate::cpu::bsdf::mixture::{evaluate_bsdf, is_transmitted, non_delta_lobes, transparency};
+use crate::cpu::bsdf::mixture::{
+    evaluate_bsdf, is_translucent, is_transmitted, near_probability, non_delta_lobes, pass_probability, transparency,
+};
 use crate::cpu::caustics::map::gather_photons;
 use crate::cpu::caustics::share::{has_photons, is_bright, share_after_bounce, without_caustic};
 use crate::cpu::film::aov::{record_aov_geometry, record_aov_material};
@@ -58,7 +60,8 @@ fn add_emission(
 }
 
 fn add_caustic(scene: &Packed, path: &mut PathState, surface: &Surface, bsdf: &Bsdf) {
-    let is_broad = bsdf.diffuse + bsdf.sheen != Vec3::ZERO || bsdf.alpha.y.max(bsdf.coat_alpha) >= SHARP_ALPHA;
+    let is_matte = bsdf.diffuse + bsdf.sheen + bsdf.translucent != Vec3::ZERO;
+    let is_broad = is_matte || bsdf.alpha.y.max(bsdf.coat_alpha) >= SHARP_ALPHA;
     let is_first = path.caustic_share.received == Vec3::ZERO;
     let brightness = path.throughput.element_sum() * importance_scale(path) / 3.0;
     let probability = if is_first { 1.0 } else { brightness.min(1.0) };
@@ -97,7 +100,12 @@ fn sample_direct_light(
         return None;
     }
     let transmitted = is_transmitted(bsdf, light.direction);
-    if path.is_see_through && transmitted && light.is_distant && is_towards_backdrop(scene, light.direction) {
+    if path.is_see_through
+        && transmitted
+        && !is_translucent(bsdf)
+        && light.is_distant
+        && is_towards_backdrop(scene, light.direction)
+    {
         return None;
     }
     let spawned = spawn_ray(surface, light.direction, transmitted, if transmitted { beyond } else { path.media });
@@ -129,7 +137,8 @@ fn scatter(
     }
     let is_delta = sampled.lobe & DELTA != 0;
     path.is_spread |= !is_delta;
-    path.is_see_through &= transmitted || (bsdf.glass > 0.0 && !surface.is_front);
+    path.is_see_through &=
+        (transmitted && sampled.lobe != DIFFUSE_TRANSMISSION) || (bsdf.glass > 0.0 && !surface.is_front);
     path.ray = ray_from(&spawn_ray(surface, sampled.direction, transmitted, path.media));
     path.throughput = product(path.throughput, sampled.weight);
     path.last =
@@ -137,9 +146,9 @@ fn scatter(
     if has_photons(scene) {
         path.caustic_share = share_after_bounce(path.caustic_share, sampled.sharp_share);
     }
-    match guide.filter(|_| random.z < bsdf.probabilities.x) {
+    match guide.filter(|_| random.z < near_probability(bsdf)) {
         Some(guide) => {
-            let reflected = product(before, bsdf.diffuse + bsdf.sheen) / bsdf.probabilities.x;
+            let reflected = product(before, bsdf.diffuse + bsdf.sheen) / near_probability(bsdf);
             guided_roulette(path, reflected, guide.cell.radiance);
         }
         None => russian_roulette(path),
@@ -164,8 +173,9 @@ fn catch_shadow(scene: &Packed, path: &mut PathState, object: u32, surface: &Sur
     is_lit.then_some(ShadowState { ray, media: path.media, contribution: Vec3::splat(depth), is_for_alpha: true })
 }
 
-pub(crate) fn passes_through(path: &mut PathState, surface: &Surface, transparent: Vec3, covered: f32) -> bool {
-    let probability = transparent.max_element().min(1.0);
+pub(crate) fn passes_through(path: &mut PathState, surface: &Surface, material: &Material, bsdf: &Bsdf) -> bool {
+    let (transparent, covered) = (transparency(material, bsdf), coverage(material));
+    let probability = pass_probability(material, bsdf);
     let occasion = 2 * path.bounces + u32::from(surface.is_front);
     let passes = probability > 0.0 && sample_for_primitive(path.rng, occasion, surface.id) < probability;
     path.throughput *= if passes { transparent / probability } else { Vec3::splat(covered) / (1.0 - probability) };
@@ -194,7 +204,7 @@ pub(crate) fn shade_surface(scene: &Packed, path: &mut PathState, ray: &Ray, con
     let boundary = contact_interface(scene, contact, path.media, material.medium, surface.is_front, path.is_spread);
     let tangent = tangent_at(scene, &at, object, material);
     let bsdf = bsdf_at(scene, &surface, tangent, material, -ray.direction, &boundary, RADIANCE_TRANSPORT);
-    if may_pass(material) && passes_through(path, &surface, transparency(material, &bsdf), coverage(material)) {
+    if may_pass(material) && passes_through(path, &surface, material, &bsdf) {
         (path.ray, path.media) = (ray_through(ray, contact), boundary.beyond);
         return None;
     }

@@ -9,7 +9,7 @@ use glam::{FloatExt, UVec2, Vec3, Vec4};
 use super::camera::camera_ray;
 use super::cutout::{is_towards_backdrop, seen_through, shadow_strength};
 use crate::cpu::bsdf::layers::{Bsdf, bsdf_at, fresnel_correction};
-use crate::cpu::bsdf::mixture::{evaluate_matte, transparency};
+use crate::cpu::bsdf::mixture::{evaluate_matte, is_transmitted, transparency};
 use crate::cpu::geometry::contact::{contact_interface, find_contact, ray_through};
 use crate::cpu::geometry::ray::{Hit, Ray};
 use crate::cpu::geometry::spawn::{SpawnedRay, ray_from, spawn_ray};
@@ -115,15 +115,24 @@ fn blinn_phong(bsdf: &Bsdf, roughness: f32, incoming: Vec3) -> Vec3 {
     evaluate_matte(bsdf, incoming).value + mirror_share(bsdf, incoming.dot(half)) * highlight * incoming.z.max(0.0)
 }
 
-fn direct_light(scene: &Packed, surface: &Surface, object: u32, bsdf: &Bsdf, roughness: f32, media: Media) -> Lighting {
+fn direct_light(
+    scene: &Packed,
+    surface: &Surface,
+    object: u32,
+    bsdf: &Bsdf,
+    roughness: f32,
+    media: Media,
+    beyond: Media,
+) -> Lighting {
     let uniforms = &scene.uniforms;
-    let ambient = product(bsdf.diffuse, uniforms.ambient);
+    let ambient = product(bsdf.diffuse + bsdf.translucent, uniforms.ambient);
     let mut lighting = Lighting { shaded: ambient, unshaded: ambient };
     for index in 0..uniforms.sun_count + uniforms.lamp_count + uniforms.point_emitter_count {
         let (light, light_object) = (whitted_light(scene, index, surface.point), whitted_light_object(scene, index));
         let lit = product(blinn_phong(bsdf, roughness, bsdf.basis.transpose_mul_vec3(light.direction)), light.radiance);
         if light_object != object && lit.cmpgt(Vec3::ZERO).any() {
-            let spawned = spawn_ray(surface, light.direction, false, media);
+            let transmitted = is_transmitted(bsdf, light.direction);
+            let spawned = spawn_ray(surface, light.direction, transmitted, if transmitted { beyond } else { media });
             lighting.shaded += lit * light_through(scene, &spawned, &light, light_object);
             lighting.unshaded += lit;
         }
@@ -195,7 +204,7 @@ pub(crate) fn follow_branch(scene: &Packed, branches: &mut Branches, mut branch:
     if branch.bounces == scene.uniforms.max_bounces && !catches {
         return emitted.extend(0.0);
     }
-    let lighting = direct_light(scene, &surface, hit.object, &bsdf, material.roughness, branch.media);
+    let lighting = direct_light(scene, &surface, hit.object, &bsdf, material.roughness, branch.media, boundary.beyond);
     if catches {
         let whole = lighting.unshaded.element_sum();
         let blocked = if whole > 0.0 { 1.0 - lighting.shaded.element_sum() / whole } else { 0.0 };

@@ -72,7 +72,8 @@ impl Materials {
 }
 
 fn record(material: &scene::Material, space: &Space) -> Material {
-    let is_opaque = material.volume_index().is_none() && material.as_pbr().is_none_or(|pbr| pbr.transmission == 0.0);
+    let is_opaque = material.volume_index().is_none()
+        && material.as_pbr().is_none_or(|pbr| pbr.transmission + pbr.diffuse_transmission == 0.0);
     let flags = flag_if(material.shadow_catcher, CATCHES_SHADOWS)
         | flag_if(material.one_sided && is_opaque, ONE_SIDED)
         | flag_if(material.distribution == Distribution::Beckmann, BECKMANN);
@@ -124,6 +125,9 @@ fn pbr_record(pbr: &Pbr, plain: Material, space: &Space) -> Material {
         ior: if pbr.ior == 0.0 { MOST_INDEX } else { pbr.ior },
         internal_scattering: pbr.internal_scattering,
         slope: Vec3::splat(space.length(pbr.bump_scale.into())),
+        film_thickness: pbr.iridescence_thickness_minimum,
+        film_range: pbr.iridescence_thickness_maximum - pbr.iridescence_thickness_minimum,
+        film_ior: pbr.iridescence_ior,
         ..Material::with_parameters_of(pbr)
     }
 }

@@ -101,6 +101,11 @@ with_textured_parameters!(material_records! {
         /// The gradient of a bump map's height, in world space.
         slope: Vec3,
         spare: u32,
+        /// A thin film is `film_thickness + film_range` nanometres thick.
+        film_thickness: f32,
+        film_range: f32,
+        film_ior: f32,
+        spare_too: u32,
         // The textured rows of `Pbr` follow, such as `roughness`, under their own names.
     }
 

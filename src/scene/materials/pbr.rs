@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::inputs::{Channel, TextureInput, textured_table};
 use super::texture::Texture;
 use crate::scene::check::{Checked, require};
-use crate::scene::parameters::Range::{Any, Finite, IorOrZero, NotNegative, Positive, Radiance, Reflectance};
+use crate::scene::parameters::Range::{Any, Between, Finite, IorOrZero, NotNegative, Positive, Radiance, Reflectance};
 use crate::scene::parameters::{Choice, FRACTION, Parameters};
 
 // Hashes hold the slots' numbers, so those never change, and a new slot takes the next one.
@@ -50,6 +50,29 @@ textured_table! {
         pub attenuation_color: Vec3 = Vec3::ONE, Reflectance;
         /// The distance at which white light has become `attenuation_color`; infinite for a clear volume.
         pub attenuation_distance: f32 = f32::INFINITY, Positive;
+        /// How far the volume spreads colours: 20 over its Abbe number.
+        pub dispersion: f32 = 0.0, Between(0.0, 20.0), label("Dispersion"), needs("transmission");
+
+        /// The share of the diffuse base that scatters light out of the other side, as a leaf or paper does.
+        pub diffuse_transmission: f32 = 0.0, FRACTION, label("Translucency") => DiffuseTransmission = 16, Alpha;
+        /// The colour of that light.
+        pub diffuse_transmission_color: Vec3 = Vec3::ONE, Reflectance, label("Its colour"), needs("diffuse_transmission")
+            => DiffuseTransmissionColor = 17, Rgb;
+
+        /// The share of the diffuse base whose light spreads under the surface, as in wax, skin or marble.
+        pub subsurface: f32 = 0.0, FRACTION, label("Subsurface") => Subsurface = 20, Red;
+        /// How far red, green and blue light spread there, in the scene's units.
+        pub subsurface_radius: Vec3 = Vec3::splat(0.05), Radiance, label("Its radius"), needs("subsurface");
+
+        /// The strength of a thin film on the metal or the dielectric, whose colours change with the angle.
+        pub iridescence: f32 = 0.0, FRACTION, label("Iridescence") => Iridescence = 18, Red;
+        /// The film's refractive index.
+        pub iridescence_ior: f32 = 1.3, Between(1.0, 10.0), label("Its index"), needs("iridescence");
+        /// The film's thickness where its texture is 0, in nanometres.
+        pub iridescence_thickness_minimum: f32 = 100.0, Between(0.0, 100_000.0);
+        /// The film's thickness where its texture is 1, or if it has none, in nanometres.
+        pub iridescence_thickness_maximum: f32 = 400.0, Between(0.0, 100_000.0), label("Its thickness"),
+            needs("iridescence");
 
         /// The strength of a clear layer on top.
         pub clearcoat: f32 = 0.0, FRACTION, label("Clear coat") => Clearcoat = 10, Red;
@@ -100,6 +123,8 @@ textured_table! {
         Anisotropy = 14, "anisotropy_texture" => anisotropy_direction: Rotation, anisotropy: Blue;
         /// A height above the surface, in its red, whose slopes tilt the normal.
         Bump = 15, "bump_texture" => slope: Slope;
+        /// The thin film's thickness in its green, from the minimum to the maximum.
+        IridescenceThickness = 19, "iridescence_thickness_texture" => film_range: Green;
     }
 }
 

@@ -60,20 +60,15 @@ impl Packed {
         });
         let same_images = previous.filter(|old| old.images.holds_all_of(&scene.materials));
         let same_materials = same_objects.filter(|old| Arc::ptr_eq(&old.scene.materials, &scene.materials));
-        let same_sky = previous.filter(|old| match (&old.scene.environment.sky, &scene.environment.sky) {
-            (Sky::Image(old), Sky::Image(new)) => Arc::ptr_eq(old, new),
-            (old, new) => !matches!(old, Sky::Image(_)) && !matches!(new, Sky::Image(_)),
-        });
+        let same_sky = previous.filter(|old| SkyTables::are_shared(&old.scene.environment.sky, &scene.environment.sky));
         let same_lights = same_materials.and(same_sky).filter(|old| {
-            Arc::ptr_eq(&old.scene.lights, &scene.lights)
-                && old.scene.environment.strength == scene.environment.strength
+            let (before, now) = (&old.scene.environment, &scene.environment);
+            let has_sun_turned = now.as_daylight().is_some() && before.rotation != now.rotation;
+            Arc::ptr_eq(&old.scene.lights, &scene.lights) && before.strength == now.strength && !has_sun_turned
         });
 
         let pack_geometry = || Geometry::new(scene, previous.map(|old| &*old.geometry)).map(Arc::new);
-        let pack_sky = || match &scene.environment.sky {
-            Sky::Image(image) => Arc::new(SkyTables::new(image)),
-            _ => Arc::default(),
-        };
+        let pack_sky = || Arc::new(SkyTables::of(&scene.environment.sky));
         let (geometry, sky) = rayon::join(
             || same_objects.map_or_else(pack_geometry, |old| Ok(old.geometry.clone())),
             || same_sky.map_or_else(pack_sky, |old| old.sky.clone()),
@@ -164,8 +159,8 @@ fn uniforms(scene: &Scene, geometry: &Geometry, materials: &Materials, lights: &
     let (bottom, top, mean) = match environment.sky {
         Sky::Color(color) => (color, color, color),
         Sky::Gradient { bottom, top } => (bottom, top, bottom.midpoint(top)),
-        Sky::Image(_) if sky.texels.is_empty() => Default::default(),
-        Sky::Image(_) => (Vec3::ONE, Vec3::ONE, sky.mean),
+        Sky::Image(_) | Sky::Daylight(_) if sky.texels.is_empty() => Default::default(),
+        Sky::Image(_) | Sky::Daylight(_) => (Vec3::ONE, Vec3::ONE, sky.mean),
     };
     let view_height = match camera.orthographic_height {
         Some(height) => height * space.scale,

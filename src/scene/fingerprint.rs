@@ -12,7 +12,7 @@ use glam::{DVec3, Vec3};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::camera::Camera;
-use super::lights::{Environment, Light, LightKind, Sky, SkyImage};
+use super::lights::{Absolute, Daylight, Environment, Light, LightKind, Sky, SkyImage};
 use super::materials::{Image, Material, MaterialKind, Slot, Texels, Texture};
 use super::mesh::Mesh;
 use super::model::Scene;
@@ -124,6 +124,15 @@ impl Digest {
                 self.exact(&[*width, *height]);
                 self.exact(texels);
             }
+            Sky::Daylight(daylight) => self.daylight(daylight),
+        }
+    }
+
+    fn daylight(&mut self, &Daylight { elevation, azimuth, turbidity, absolute }: &Daylight) {
+        self.numbers(1, [elevation, azimuth, turbidity]);
+        if let Some(Absolute { albedo, sky_scale, sun_scale, sun_angle, extinction, to_world }) = absolute {
+            self.numbers(extinction as u8, [sky_scale.into(), sun_scale.into(), sun_angle]);
+            self.points(&[albedo.as_dvec3(), to_world.x_axis, to_world.y_axis, to_world.z_axis]);
         }
     }
 

@@ -25,8 +25,8 @@ pub use camera::Camera;
 pub(crate) use check::{BRIGHTEST, Flaw, LARGEST_COORDINATE};
 pub use grid::Grid;
 pub(crate) use grid::{BRICK_SIZE, BRICK_VOXELS, GridBuilder};
+pub(crate) use lights::{Absolute, Daylight, Extinction, LightKind, Sky, SkyImage};
 pub use lights::{Environment, Light};
-pub(crate) use lights::{LightKind, Sky, SkyImage};
 #[cfg(test)]
 pub(crate) use materials::Channel;
 pub use materials::{AlphaMode, Distribution, Image, Material, MaterialId, Pbr, Slot, Texture, Wrap};

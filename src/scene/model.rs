@@ -112,9 +112,9 @@ impl Scene {
         self.objects.len()
     }
 
-    /// The number of point, spot and sun lights.
+    /// The number of point, spot and sun lights, with the sun of daylight.
     pub fn light_count(&self) -> usize {
-        self.lights.len()
+        self.lights.len() + usize::from(self.environment.sun().is_some())
     }
 
     /// What the loader left out or had to guess.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::scene::MaterialKind;
+use crate::scene::{Daylight, MaterialKind};
 use crate::{Integrator, Material, Scene, Settings, ToneMap};
 
 const MOST_STEPS: usize = 1000;
@@ -15,16 +15,18 @@ pub(super) struct Edits {
     /// The indices of objects.
     pub hidden: BTreeSet<usize>,
     look: (Integrator, u32, f32, ToneMap, f64),
+    pub daylight: Option<Daylight>,
 }
 
 impl Edits {
     pub fn of(scene: &Scene, hidden: &BTreeSet<usize>) -> Self {
         let Settings { integrator, max_bounces, exposure, tonemap, .. } = scene.settings;
         let look = (integrator, max_bounces, exposure, tonemap, scene.environment.rotation);
-        Self { materials: scene.materials.clone(), hidden: hidden.clone(), look }
+        let daylight = scene.environment.as_daylight().copied();
+        Self { materials: scene.materials.clone(), hidden: hidden.clone(), look, daylight }
     }
 
-    /// All but the hidden objects, which are the caller's to restore.
+    /// All but the hidden objects and the daylight, which are the caller's to restore.
     pub fn restore(&self, scene: &mut Scene) {
         let Scene { settings, environment, .. } = scene;
         (settings.integrator, settings.max_bounces, settings.exposure, settings.tonemap, environment.rotation) =
@@ -40,7 +42,7 @@ impl Edits {
 
 impl PartialEq for Edits {
     fn eq(&self, other: &Self) -> bool {
-        self.look == other.look && self.has_contents_of(other)
+        (self.look, self.daylight) == (other.look, other.daylight) && self.has_contents_of(other)
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn needs_restart(old: &Scene, new: &Scene) -> bool {
     let Settings { samples, exposure, tonemap, .. } = old.settings;
     Settings { samples, exposure, tonemap, ..new.settings.clone() } != old.settings
         || old.camera != new.camera
-        || old.environment.rotation != new.environment.rotation
+        || !old.environment.is_copy_of(&new.environment)
         || !Arc::ptr_eq(&old.materials, &new.materials)
         || !Arc::ptr_eq(&old.objects, &new.objects)
         || !Arc::ptr_eq(&old.lights, &new.lights)
@@ -42,7 +42,7 @@ pub(super) fn needs_restart(old: &Scene, new: &Scene) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{SceneBuilder, ToneMap};
+    use crate::{Environment, SceneBuilder, ToneMap};
 
     #[test]
     fn only_what_changes_the_samples_restarts_the_render() {
@@ -58,6 +58,7 @@ mod tests {
         assert!(restarts(|scene| scene.settings.max_bounces = 1));
         assert!(restarts(|scene| scene.camera = Some(scene.camera())));
         assert!(restarts(|scene| scene.environment.rotation = 90.0));
+        assert!(restarts(|scene| scene.environment = Environment::daylight(30.0, 0.0, 3.0)));
         assert!(restarts(|scene| Arc::make_mut(&mut scene.materials)[0].emission.x = 1.0));
     }
 }

@@ -11,7 +11,7 @@ use super::files::Files;
 use super::place::Place;
 use crate::color::srgb_to_linear;
 use crate::image_io::extension;
-use crate::scene::{Sky, SkyImage};
+use crate::scene::{Daylight, Sky, SkyImage};
 use crate::{Environment, Result};
 
 /// A map that must be drawn anew gets a height in this range.
@@ -40,6 +40,8 @@ pub(in crate::import) struct Map {
 pub(in crate::import) struct Skies {
     pub even: Vec3,
     maps: Vec<Map>,
+    /// Only while there is nothing else.
+    pub daylight: Option<Daylight>,
 }
 
 pub(in crate::import) fn load(path: &Path, place: &Place, files: &Files) -> Result<Arc<SkyImage>> {
@@ -55,6 +57,10 @@ pub(in crate::import) fn load(path: &Path, place: &Place, files: &Files) -> Resu
 }
 
 impl Skies {
+    pub fn is_empty(&self) -> bool {
+        self.even == Vec3::ZERO && self.maps.is_empty() && self.daylight.is_none()
+    }
+
     pub fn add(&mut self, map: Map, place: &Place) -> Result<()> {
         if self.maps.len() == MOST_MAPS {
             return Err(place.error(format_args!("there are too many environment maps; the limit is {MOST_MAPS}")));
@@ -68,6 +74,10 @@ impl Skies {
 
     /// All of them, under the further transform `turn`.
     pub fn environment(mut self, turn: DMat3) -> Environment {
+        if let Some(mut daylight) = self.daylight {
+            daylight.absolute.iter_mut().for_each(|absolute| absolute.to_world = turn * absolute.to_world);
+            return Environment::of(Sky::Daylight(daylight));
+        }
         self.maps.iter_mut().for_each(|map| map.to_world = turn * map.to_world);
         match &self.maps[..] {
             [] => return Environment::color(self.even),

@@ -1,18 +1,17 @@
 //! Mitsuba's emitters that have no shape.
 
 use std::f64::consts::FRAC_PI_2;
+use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Vec3};
 
 use super::reader::Reader;
 use crate::import::foreign::lamps::spot;
 use crate::import::foreign::node::Node;
+use crate::import::foreign::place::Place;
 use crate::import::foreign::sky::{self, Layout, Map};
+use crate::scene::{Daylight, SkyImage};
 use crate::{Light, Result};
-
-/// A clear day in Mitsuba's units, roughly.
-const STAND_IN_SKY: Vec3 = Vec3::new(0.06, 0.09, 0.16);
-const STAND_IN_SUN: Vec3 = Vec3::new(1.1, 1.0, 0.85);
 
 impl Reader<'_> {
     pub fn emitter(&mut self, node: &Node) -> Result<()> {
@@ -39,21 +38,26 @@ impl Reader<'_> {
             )),
             "constant" => {
                 let radiance = color("radiance")?;
+                self.make_room(&node.place)?;
                 self.draft.skies.even += radiance;
                 None
             }
             "envmap" => self.map(node, to_world.matrix3).map(|()| None)?,
-            "sky" | "sun" | "sunsky" => return self.daylight(node, to_world.matrix3),
+            "sky" | "sun" | "sunsky" => {
+                let daylight = self.daylight(node, to_world.matrix3)?;
+                self.add_daylight(daylight, &node.place).map(|()| None)?
+            }
             _ => {
                 self.draft.warnings.left_out(node);
                 return Ok(());
             }
         };
-        self.draft.warnings.unused(node, &["sampling_weight", "mis_compensation", "cache", "gamma"]);
+        self.draft.warnings.unused(node, &["sampling_weight", "mis_compensation", "cache", "gamma", "resolution"]);
         light.map_or(Ok(()), |light| self.draft.add_light(light, &node.place))
     }
 
     fn map(&mut self, node: &Node, to_world: DMat3) -> Result<()> {
+        self.make_room(&node.place)?;
         let (draft, place) = (&mut self.draft, &node.place);
         let path = draft.files.require(node.text("filename")?.ok_or_else(|| node.lacks("filename"))?, place)?;
         let (image, tint) = (sky::load(&path, place, &draft.files)?, Vec3::splat(node.number("scale", 1.0)? as f32));
@@ -62,16 +66,31 @@ impl Reader<'_> {
         draft.skies.add(Map { image, layout: Layout::LatLongToPoles, to_world, tint }, place)
     }
 
-    fn daylight(&mut self, node: &Node, to_world: DMat3) -> Result<()> {
-        self.draft.warnings.approximated(node, "an even blue sky and a plain sun");
-        let scale = node.number("scale", 1.0)?;
-        let [sky, sun] =
-            [node.number("sky_scale", scale)?, node.number("sun_scale", scale)?].map(|scale| scale.max(0.0) as f32);
-        if node.kind != "sun" {
-            self.draft.skies.even += STAND_IN_SKY * sky;
+    /// Daylight stays what it is, with its sliders in the window, for as long as it is the only sky.
+    fn add_daylight(&mut self, daylight: Daylight, place: &Place) -> Result<()> {
+        let has_sky = daylight.absolute.is_some_and(|absolute| absolute.sky_scale > 0.0);
+        if has_sky && self.draft.skies.is_empty() {
+            self.draft.skies.daylight = Some(daylight);
+            return Ok(());
         }
-        let usual = if self.is_old { DVec3::new(0.5, 1.0, 0.3) } else { DVec3::new(0.5, 0.3, 1.0) };
-        let light = Light::sun(-(to_world * node.vector("sun_direction", usual)?), 0.53, STAND_IN_SUN * sun);
-        if node.kind == "sky" { Ok(()) } else { self.draft.add_light(light, &node.place) }
+        if has_sky {
+            self.make_room(place)?;
+        }
+        self.add_apart(&daylight, has_sky, place)
+    }
+
+    /// Comes before any further sky is added.
+    fn make_room(&mut self, place: &Place) -> Result<()> {
+        self.draft.skies.daylight.take().map_or(Ok(()), |daylight| self.add_apart(&daylight, true, place))
+    }
+
+    /// As a map and a light.
+    fn add_apart(&mut self, daylight: &Daylight, has_sky: bool, place: &Place) -> Result<()> {
+        if has_sky {
+            let image = Arc::new(SkyImage::of(daylight));
+            let map = Map { image, layout: Layout::LatLong, to_world: DMat3::IDENTITY, tint: Vec3::ONE };
+            self.draft.skies.add(map, place)?;
+        }
+        daylight.sun(DMat3::IDENTITY, 1.0).map_or(Ok(()), |sun| self.draft.add_light(sun, place))
     }
 }

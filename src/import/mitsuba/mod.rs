@@ -1,6 +1,7 @@
 //! Mitsuba's XML scenes, from version 0.5 to 3.
 
 mod bsdfs;
+mod daylight;
 mod elements;
 mod emitters;
 mod nodes;
@@ -8,6 +9,7 @@ mod reader;
 mod sensor;
 mod serialized;
 mod shapes;
+mod sun_position;
 mod textures;
 
 use std::path::Path;

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::problem::{Parsed, Problem};
 use super::table::{Kind, Table, Value};
-use crate::scene::Flaw;
+use crate::scene::{Daylight, Flaw};
 use crate::staging::studio;
 use crate::{AtomStyle, ColorMap, Environment, Light, Mesh, Object, ParticleOptions, Particles};
 
@@ -31,7 +31,7 @@ const LIGHTS: &[Kind<Reader<Light>>] = &[
 ];
 
 pub(super) fn environment(table: &Table, read_image: impl Fn(Value) -> Parsed<Environment>) -> Parsed<Environment> {
-    const SKIES: &[&str] = &["color", "gradient", "image", "studio"];
+    const SKIES: &[&str] = &["color", "gradient", "image", "studio", "daylight"];
     table.allow_only(&[SKIES, &["strength", "rotation"]])?;
     let is_studio = table.or("studio", false)?;
     let is_sky = |value: &Value| SKIES.contains(&value.key) && (value.key != "studio" || is_studio);
@@ -41,6 +41,7 @@ pub(super) fn environment(table: &Table, read_image: impl Fn(Value) -> Parsed<En
         [_] if is_studio => studio(),
         [color] if color.key == "color" => Environment::color(color.read::<Vec3>()?),
         [image] if image.key == "image" => read_image(image)?,
+        [sky] if sky.key == "daylight" => daylight(&sky.read()?)?,
         [gradient] => {
             let ends: Table = gradient.read()?;
             ends.allow_only(&[&["bottom", "top"]])?;
@@ -52,6 +53,18 @@ pub(super) fn environment(table: &Table, read_image: impl Fn(Value) -> Parsed<En
         }
     };
     let environment = environment.strength(table.or("strength", 1.0)?).rotation(table.or("rotation", 0.0)?);
+    table.locate(environment.check())?;
+    Ok(environment)
+}
+
+fn daylight(table: &Table) -> Parsed<Environment> {
+    table.allow_only(&[&["elevation", "azimuth", "turbidity"]])?;
+    let usual = Daylight::default();
+    let environment = Environment::daylight(
+        table.or("elevation", usual.elevation)?,
+        table.or("azimuth", usual.azimuth)?,
+        table.or("turbidity", usual.turbidity)?,
+    );
     table.locate(environment.check())?;
     Ok(environment)
 }

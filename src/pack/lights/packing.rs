@@ -1,4 +1,4 @@
-//! Packs every source of light but the environment, numbered in scene order so that a new tree changes no sample.
+//! Packs every source of light but the sky, numbered in scene order so that a new tree changes no sample.
 
 use glam::{Affine3A, DVec3, Vec3};
 use rayon::prelude::*;
@@ -35,7 +35,8 @@ impl Lights {
     pub fn new(scene: &Scene, geometry: &Geometry, materials: &Materials, sky_irradiance: f32) -> Result<Self> {
         let mut lights = Self::default();
         let mut leaves = lights.add_emitting_objects(scene, geometry, materials)?;
-        for light in scene.lights.iter().filter(|light| light.color != Vec3::ZERO) {
+        let daylight_sun = scene.environment.sun();
+        for light in scene.lights.iter().chain(&daylight_sun).filter(|light| light.color != Vec3::ZERO) {
             match light.kind {
                 LightKind::Sun { direction, angle } => lights.suns.push(sun(light, direction, angle)),
                 LightKind::Point { position } | LightKind::Spot { position, .. } => {

@@ -4,11 +4,12 @@
 //! bilinear like the radiance. The first and last of the `height + 1` rows of cells are half as tall.
 
 use std::f64::consts::PI;
+use std::sync::Arc;
 
 use glam::{DVec3, UVec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::scene::SkyImage;
+use crate::scene::{Sky, SkyImage};
 
 /// Bounced rays find the dim, even part of a sky well enough, so this share of the mean is left to them:
 /// Karlík et al., "MIS Compensation" (2019).
@@ -26,6 +27,24 @@ pub(crate) struct SkyTables {
 }
 
 impl SkyTables {
+    /// A colour or a gradient has none.
+    pub fn of(sky: &Sky) -> Self {
+        match sky {
+            Sky::Image(image) => Self::new(image),
+            Sky::Daylight(daylight) => Self::new(&SkyImage::of(daylight)),
+            Sky::Color(_) | Sky::Gradient { .. } => Self::default(),
+        }
+    }
+
+    /// Whether the tables of one sky serve the other.
+    pub fn are_shared(one: &Sky, other: &Sky) -> bool {
+        match (one, other) {
+            (Sky::Image(one), Sky::Image(other)) => Arc::ptr_eq(one, other),
+            (Sky::Daylight(one), Sky::Daylight(other)) => one == other,
+            _ => [one, other].iter().all(|sky| matches!(sky, Sky::Color(_) | Sky::Gradient { .. })),
+        }
+    }
+
     pub fn new(image: &SkyImage) -> Self {
         let (width, height) = (image.width as usize, image.height as usize);
         let sines: Vec<f64> = (0..height).map(|row| ((row as f64 + 0.5) / height as f64 * PI).sin()).collect();

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DMat3, Vec3};
 
+use super::daylight::Daylight;
+use super::light::Light;
 use crate::scene::check::{self, BRIGHTEST, Checked, require};
 
 /// What a ray sees when it leaves the scene. Black by default.
@@ -20,6 +22,7 @@ pub(crate) enum Sky {
     Color(Vec3),
     Gradient { bottom: Vec3, top: Vec3 },
     Image(Arc<SkyImage>),
+    Daylight(Daylight),
 }
 
 #[derive(Debug)]
@@ -31,6 +34,14 @@ pub(crate) struct SkyImage {
     pub backdrop: Vec<Vec3>,
 }
 
+impl SkyImage {
+    /// All of it but the sun.
+    pub fn of(daylight: &Daylight) -> Self {
+        let [width, height] = Daylight::IMAGE_SIZE;
+        Self { width, height, texels: daylight.texels(), backdrop: Vec::new() }
+    }
+}
+
 impl Default for Environment {
     fn default() -> Self {
         Self::color(Vec3::ZERO)
@@ -38,7 +49,7 @@ impl Default for Environment {
 }
 
 impl Environment {
-    fn of(sky: Sky) -> Self {
+    pub(crate) fn of(sky: Sky) -> Self {
         Self { sky, strength: 1.0, rotation: 0.0 }
     }
 
@@ -55,6 +66,23 @@ impl Environment {
     /// An equirectangular map of linear radiance, row by row: the top row is +Y and the centre column +X.
     pub fn image(width: u32, height: u32, texels: Vec<Vec3>) -> Self {
         Self::of(Sky::Image(Arc::new(SkyImage { width, height, texels, backdrop: Vec::new() })))
+    }
+
+    /// The sun, a clear sky and a plain ground, at a brightness that suits the default exposure.
+    ///
+    /// The sun stands `elevation` degrees above the horizon, and a little below it gives dusk. An `azimuth` of 0 puts it
+    /// towards +Z, and 90 towards +X. `turbidity` runs from 1, the clearest air, through 3, a fine day, to 10, thick haze.
+    pub fn daylight(elevation: f64, azimuth: f64, turbidity: f64) -> Self {
+        Self::of(Sky::Daylight(Daylight { elevation, azimuth, turbidity, absolute: None }))
+    }
+
+    pub(crate) fn as_daylight(&self) -> Option<&Daylight> {
+        if let Sky::Daylight(daylight) = &self.sky { Some(daylight) } else { None }
+    }
+
+    /// The sun of daylight, while it is up.
+    pub(crate) fn sun(&self) -> Option<Light> {
+        self.as_daylight()?.sun(DMat3::from_rotation_y(self.rotation.to_radians()), self.strength)
     }
 
     pub(crate) fn is_studio(&self) -> bool {
@@ -79,6 +107,7 @@ impl Environment {
             (Sky::Color(own), Sky::Color(other)) => own == other,
             (Sky::Gradient { bottom, top }, Sky::Gradient { bottom: low, top: high }) => (bottom, top) == (low, high),
             (Sky::Image(own), Sky::Image(other)) => Arc::ptr_eq(own, other),
+            (Sky::Daylight(own), Sky::Daylight(other)) => own == other,
             _ => false,
         };
         is_same_sky && (self.strength, self.rotation) == (other.strength, other.rotation)
@@ -90,6 +119,7 @@ impl Environment {
         match &self.sky {
             Sky::Color(color) => check::light("color", *color),
             Sky::Gradient { bottom, top } => check::light("gradient", *bottom).and(check::light("gradient", *top)),
+            Sky::Daylight(daylight) => daylight.check(),
             Sky::Image(image) => {
                 let count = u64::from(image.width) * u64::from(image.height);
                 require(count > 0 && count == image.texels.len() as u64, "image", "must have width × height texels")?;

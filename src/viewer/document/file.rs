@@ -43,6 +43,18 @@ impl Document {
         keep(&mut new.settings.exposure, &old.settings.exposure, &live.settings.exposure);
         keep(&mut new.settings.tonemap, &old.settings.tonemap, &live.settings.tonemap);
         keep(&mut new.environment.rotation, &old.environment.rotation, &live.environment.rotation);
+        let mut daylight = new.environment.as_daylight().copied();
+        match (&mut daylight, old.environment.as_daylight(), live.environment.as_daylight()) {
+            (Some(new), Some(old), Some(live)) => {
+                keep(&mut new.elevation, &old.elevation, &live.elevation);
+                keep(&mut new.azimuth, &old.azimuth, &live.azimuth);
+                keep(&mut new.turbidity, &old.turbidity, &live.turbidity);
+            }
+            (None, None, chosen) if next.loaded.options.environment == self.loaded.options.environment => {
+                daylight = chosen.copied();
+            }
+            _ => {}
+        }
         let is_same_file = Arc::ptr_eq(&old.materials, &new.materials);
         for (index, (old, live)) in old.materials.iter().zip(live.materials.iter()).enumerate() {
             if differ(&self.saved.materials[index], live) {
@@ -65,6 +77,7 @@ impl Document {
         let hidden = self.hidden.difference(&self.saved.hidden).filter_map(find).collect();
         let keeps_history = is_same_file && new.objects.len() == old.objects.len();
         next.show_all_but(hidden);
+        next.set_daylight(daylight);
         if keeps_history {
             std::mem::swap(&mut next.history, &mut self.history);
         }
@@ -97,6 +110,9 @@ impl Document {
     fn with_same_contents(&self, saved: &Scene) -> Result<Packed> {
         let mut scene =
             Scene { settings: saved.settings.clone(), camera: saved.camera.clone(), ..self.original().clone() };
+        if saved.environment.as_daylight().is_some() {
+            scene.environment = saved.environment.clone();
+        }
         (scene.environment.rotation, scene.is_camera_offered) = (saved.environment.rotation, false);
         scene.framing.clone_from(&saved.framing);
         Packed::new(&scene, Some(&self.loaded.packed))

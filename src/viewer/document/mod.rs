@@ -12,8 +12,8 @@ use super::loaded::{Loaded, Stamps};
 use super::navigation::{CameraTransition, Motion};
 use crate::import::input::names::fits_part;
 use crate::pack::Packed;
-use crate::scene::Shape;
-use crate::{Camera, LoadOptions, Material, Scene, cpu};
+use crate::scene::{Daylight, Shape, Sky};
+use crate::{Camera, Environment, LoadOptions, Material, Scene, cpu};
 
 pub(super) struct Document {
     pub loaded: Loaded,
@@ -97,6 +97,19 @@ impl Document {
         }
     }
 
+    /// Puts daylight in the place of the environment that was read, or with `None` brings that back.
+    /// Daylight with a value out of range is ignored.
+    pub fn set_daylight(&mut self, daylight: Option<Daylight>) {
+        let (mut environment, rotation) = (self.original().environment.clone(), self.scene.environment.rotation);
+        match (daylight, &mut environment.sky) {
+            (Some(daylight), _) if daylight.check().is_err() => return,
+            (Some(daylight), Sky::Daylight(own)) => *own = daylight,
+            (Some(daylight), _) => environment = Environment::of(Sky::Daylight(daylight)),
+            (None, _) => {}
+        }
+        self.scene.environment = environment.rotation(rotation);
+    }
+
     pub fn hidden(&self) -> &BTreeSet<usize> {
         &self.hidden
     }
@@ -150,6 +163,7 @@ impl Document {
         self.end_step();
         let edits = self.history.go(by).clone();
         edits.restore(&mut self.scene);
+        self.set_daylight(edits.daylight);
         self.show_all_but(edits.hidden);
     }
 

@@ -14,13 +14,13 @@ use super::loaded::{Loaded, stamps};
 use super::saving::{with_ending, write_new};
 use crate::image_io::{extension, open_input, write_atomically};
 use crate::import::input::text::{decode, encode_like};
-use crate::scene::{LightKind, Shape, Sky, name_of};
+use crate::scene::{Daylight, LightKind, Shape, Sky, name_of};
 use crate::{
     AtomStyle, Camera, ColorMap, Error, Filter, Integrator, LoadOptions, Material, ParticleOptions, Result, Scene,
     Settings, ToneMap,
 };
 use contents::{Contents, Outcome, UNFIT};
-use values::{color, remove, set, short, vector};
+use values::{color, remove, replace, set, short, vector};
 
 /// What the window shows, and how that differs from its file.
 pub(super) struct Shot<'a> {
@@ -55,15 +55,20 @@ pub(super) fn save(shot: &Shot) -> Result<(PathBuf, LoadOptions)> {
         open_input(path)?.0.read_to_end(&mut original).map_err(|error| Error::input(path, error))?;
         let text = decode(&original);
         let text = str::from_utf8(&text).map_err(|error| Error::input(path, error))?;
-        let sky = options.environment.as_ref().filter(|_| shot.has_new_environment).map(|_| sky_of(shot.loaded));
-        let sky = sky.transpose()?;
+        let has_new_map = options.environment.is_some() && shot.has_new_environment;
+        let has_new_daylight = shown.environment.as_daylight().is_some() && written.environment.as_daylight().is_none();
+        let sky = (has_new_map || has_new_daylight).then(|| sky_of(shot.loaded, shown)).transpose()?;
         let is_as_read = stamps([path.clone()])
             .iter()
             .all(|(path, now)| shot.loaded.stamps.get(path).is_none_or(|then| then == now));
         let change = |file: &mut DocumentMut| {
             if let Some((key, sky)) = &sky {
-                remove(file, "environment", &["color", "gradient", "image", "studio", "strength", "rotation"]);
+                let keys = ["color", "gradient", "image", "studio", "daylight", "strength", "rotation"];
+                remove(file, "environment", &keys);
                 set(file, "environment", key, sky.clone());
+                if shown.environment.rotation != 0.0 {
+                    set(file, "environment", "rotation", shown.environment.rotation);
+                }
             }
             // Objects are found by their numbers, which a file that would not load may have changed.
             let before = file.to_string();
@@ -144,13 +149,13 @@ fn around_model(loaded: &Loaded, shown: &Scene) -> Result<DocumentMut> {
     for (key, _, value) in choices.into_iter().filter(|&(_, is_chosen, _)| is_chosen) {
         set(&mut file, "render", key, value);
     }
-    blank.environment.rotation = 0.0;
+    blank.environment = Default::default();
     set_changes(&mut file, &blank, shown);
 
-    let (key, sky) = sky_of(loaded)?;
+    let (key, sky) = sky_of(loaded, shown)?;
     set(&mut file, "environment", key, sky);
-    if alone.environment.strength != 1.0 {
-        set(&mut file, "environment", "strength", short(alone.environment.strength));
+    if shown.environment.strength != 1.0 {
+        set(&mut file, "environment", "strength", short(shown.environment.strength));
     }
 
     let is_particles = alone.objects.first().is_some_and(|object| matches!(object.shape, Shape::Particles(_)));
@@ -178,15 +183,20 @@ fn around_model(loaded: &Loaded, shown: &Scene) -> Result<DocumentMut> {
 }
 
 /// The key of `[environment]` that gives the sky of a bare model or a chosen one, and its value.
-fn sky_of(Loaded { path, options, written, .. }: &Loaded) -> Result<(&'static str, Value)> {
-    Ok(match (&written.environment.sky, &options.environment) {
+fn sky_of(Loaded { path, options, .. }: &Loaded, shown: &Scene) -> Result<(&'static str, Value)> {
+    Ok(match (&shown.environment.sky, &options.environment) {
         (Sky::Color(radiance), _) => ("color", color(*radiance)),
         (Sky::Gradient { bottom, top }, _) => {
             ("gradient", InlineTable::from_iter([("bottom", color(*bottom)), ("top", color(*top))]).into())
         }
-        (Sky::Image(_), Some(map)) if !written.environment.is_studio() => ("image", name_beside(path, map)?),
+        (Sky::Image(_), Some(map)) if !shown.environment.is_studio() => ("image", name_beside(path, map)?),
         (Sky::Image(_), _) => ("studio", true.into()),
+        (Sky::Daylight(daylight), _) => ("daylight", InlineTable::from_iter(daylight_keys(daylight)).into()),
     })
+}
+
+fn daylight_keys(&Daylight { elevation, azimuth, turbidity, .. }: &Daylight) -> [(&'static str, f64); 3] {
+    [("elevation", elevation), ("azimuth", azimuth), ("turbidity", turbidity)]
 }
 
 /// What a scene file beside `model` calls `file`: a relative path if it lies in or below that folder.
@@ -234,6 +244,15 @@ fn set_changes(file: &mut DocumentMut, written: &Scene, shown: &Scene) {
     // A studio has turned with an automatic camera, and no longer will.
     let has_turned = written.environment.is_studio() && rotation != 0.0;
     set_if(written.environment.rotation != rotation || has_turned, "environment", "rotation", rotation.into());
+
+    if let (Some(old), Some(new)) = (written.environment.as_daylight(), shown.environment.as_daylight())
+        && let Some(table) =
+            file.get_mut("environment").and_then(|table| table.as_table_like_mut()?.get_mut("daylight"))
+        && table.is_table_like()
+    {
+        let changes = daylight_keys(new).into_iter().zip(daylight_keys(old)).filter(|(new, old)| new != old);
+        changes.for_each(|((key, value), _)| replace(&mut table[key], value.into()));
+    }
 }
 
 #[cfg(test)]

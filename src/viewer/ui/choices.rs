@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::widgets::{choice, row};
+use crate::scene::Daylight;
+use crate::viewer::document::Document;
 use crate::viewer::gestures::{Command, VIEWS};
 use crate::viewer::loaded::{Loaded, file_name};
 use crate::{Lighting, LoadOptions};
@@ -20,7 +22,8 @@ pub(super) fn views(ui: &mut Ui) -> Option<Command> {
 }
 
 /// The options to read the file with again, if the user has chosen others.
-pub(super) fn load_options(ui: &mut Ui, Loaded { path, options, written, maps, .. }: &Loaded) -> Option<LoadOptions> {
+pub(super) fn load_options(ui: &mut Ui, document: &mut Document) -> Option<LoadOptions> {
+    let Loaded { path, options, written, .. } = &document.loaded;
     let (mut chosen, origins) = (options.clone(), &written.origins);
     let is_bare = crate::import::scene_reader(path).is_none();
     if is_bare && !origins.cameras.is_empty() {
@@ -36,11 +39,37 @@ pub(super) fn load_options(ui: &mut Ui, Loaded { path, options, written, maps, .
     if origins.offers_lights {
         choice(ui, "Lighting", Lighting::NAMES, &mut chosen.lighting);
     }
+    environment(ui, document, &mut chosen.environment);
+    (chosen != document.loaded.options).then_some(chosen)
+}
+
+#[derive(Clone, PartialEq)]
+enum Choice {
+    /// The value of `LoadOptions::environment`.
+    Read(Option<PathBuf>),
+    /// It needs nothing read, so it is a change like any other.
+    Daylight,
+}
+
+fn environment(ui: &mut Ui, document: &mut Document, map: &mut Option<PathBuf>) {
+    let Loaded { options, maps, .. } = &document.loaded;
+    let [has_own, shows] =
+        [document.original(), &document.scene].map(|scene| scene.environment.as_daylight().is_some());
+    let before = if shows && !has_own { Choice::Daylight } else { Choice::Read(map.clone()) };
     let given = options.environment.iter().filter(|map| !maps.contains(map) && !options.has_studio_environment());
-    let maps = given.chain(maps).map(|map| (file_name(map), Some(map.clone())));
-    let fixed = [("default", None), ("studio", Some(PathBuf::from("studio")))];
-    one_of(ui, "Environment", fixed, maps, &mut chosen.environment);
-    (chosen != *options).then_some(chosen)
+    let maps = given.chain(maps).map(|map| (file_name(map), Choice::Read(Some(map.clone()))));
+    let fixed = [("default", Choice::Read(None)), ("studio", Choice::Read(Some(PathBuf::from("studio"))))];
+    let daylight = (!has_own).then(|| ("daylight".to_owned(), Choice::Daylight));
+    let mut choice = before.clone();
+    one_of(ui, "Environment", fixed, daylight.into_iter().chain(maps), &mut choice);
+    match choice {
+        _ if choice == before => {}
+        Choice::Daylight => document.set_daylight(Some(Daylight::default())),
+        Choice::Read(chosen) => {
+            document.set_daylight(None);
+            *map = chosen;
+        }
+    }
 }
 
 /// Each goes by its name, unless it has none or shares it.

@@ -36,9 +36,10 @@ pub(super) fn show(
                     ui.separator();
                     rows(ui, "settings", |ui| {
                         command = time(ui, status, document).or(choices::views(ui));
-                        status.chosen = choices::load_options(ui, &document.loaded);
+                        status.chosen = choices::load_options(ui, document);
                         preview(ui, &mut status.preview);
                         settings(ui, document);
+                        sky(ui, document);
                     });
                     ui.separator();
                     command = saving(ui, status, document).or(command);
@@ -108,12 +109,28 @@ fn settings(ui: &mut Ui, document: &mut Document) {
             .on_hover_text("The radius of the lens. Double-click on what should be sharp.");
     }
     document.set_camera(camera);
+}
 
+fn sky(ui: &mut Ui, document: &mut Document) {
+    if let Some(mut daylight) = document.scene.environment.as_daylight().copied() {
+        let degrees = |value, range| slider(value, range).max_decimals(1).suffix("°");
+        // A file may give it either way round.
+        let least = if document.original().environment.as_daylight().is_some_and(|own| own.azimuth < 0.0) {
+            -180.0
+        } else {
+            0.0
+        };
+        row(ui, "Sun elevation", |ui| ui.add(degrees(&mut daylight.elevation, -10.0..=90.0)));
+        row(ui, "Sun azimuth", |ui| ui.add(degrees(&mut daylight.azimuth, least..=least + 360.0)));
+        row(ui, "Turbidity", |ui| ui.add(slider(&mut daylight.turbidity, 1.0..=10.0).max_decimals(1)))
+            .on_hover_text("The haze in the air.");
+        document.set_daylight(Some(daylight));
+    }
     let environment = &mut document.scene.environment;
-    let can_turn = matches!(environment.sky, Sky::Image(_));
+    let can_turn = matches!(environment.sky, Sky::Image(_) | Sky::Daylight(_));
     let rotation = slider(&mut environment.rotation, -180.0..=180.0).max_decimals(1).suffix("°");
     row(ui, "Sky rotation", |ui| ui.add_enabled(can_turn, rotation))
-        .on_disabled_hover_text("Only an environment image looks different when turned.");
+        .on_disabled_hover_text("Only daylight and environment images look different when turned.");
 }
 
 fn saving(ui: &mut Ui, status: &mut Status, document: &Document) -> Option<Command> {

@@ -56,8 +56,8 @@ pub use load::{load, load_with};
 pub use query::{Observer, RayHit, Sight, Sighting, Survey};
 pub use render::{Device, DeviceInfo, DeviceKind, Progress, RenderOptions, Renderer, merge, render};
 pub use scene::{
-    AlphaMode, Camera, Distribution, Environment, Filter, Grid, Image, Integrator, Light, Material, MaterialId, Mesh,
-    Names, Object, Particles, Pbr, Scene, SceneBuilder, Settings, Slot, Texture, Timing, Wrap,
+    AlphaMode, Camera, Distribution, Environment, Filter, Grid, Image, Integrator, Light, Material, MaterialId, Medium,
+    Mesh, Names, Object, Particles, Pbr, Scene, SceneBuilder, Settings, Slot, Texture, Timing, Wrap,
 };
 pub use validate::{Bounce, Comparison, Event, Parting, Probe, ShadowRay, Statistics, Trail, compare, probe};
 #[cfg(feature = "viewer")]

@@ -1,12 +1,12 @@
 // From a material to the weights of its lobes, for one view.
 //
-// From the top, the layers are a clear coat, a sheen, and then metal, glass and a dielectric side by side. They
-// combine by albedo scaling: each passes on to those below it what it does not reflect itself. The sample BRDF in
+// From the top, the layers are a clear coat, a sheen, a thin film, and then metal, glass and a dielectric side by side.
+// They combine by albedo scaling: each passes on to those below it what it does not reflect itself. The sample BRDF in
 // glTF's specification mixes by Fresnel alone, and so gains energy.
 //
 // Twin: src/cpu/bsdf/layers.rs
-// Uses: bsdf/albedo, bsdf/flags, bsdf/microfacet, geometry/surface, math/basis, math/vector, medium/stack
-// Uses: prelude/scene, prelude/types
+// Uses: bsdf/albedo, bsdf/flags, bsdf/microfacet, bsdf/thin_film, geometry/surface, math/basis, math/vector
+// Uses: medium/stack, prelude/scene, prelude/types
 
 // Anything smoother is a delta lobe: f32 cannot resolve so narrow a one.
 const LEAST_ALPHA: f32 = 1e-3;
@@ -39,6 +39,13 @@ struct Bsdf {
     exact: vec3f,
     exact_eta: vec3f,
     exact_k: vec3f,
+    thin_film: ThinFilm,
+    // The weight of rough metal under the film, and its index. The curve holds `film_mean`, which is what an average
+    // facet reflects, and is corrected to each facet's own.
+    film_metal: vec3f,
+    film_eta: vec3f,
+    film_k: vec3f,
+    film_mean: vec3f,
     // The weight of the reflection off a volume's boundary, or zero if there is no volume.
     glass: f32,
     // The index beyond that boundary over the index before it.
@@ -114,11 +121,16 @@ fn head_on_reflectance(eta: vec3f, k: vec3f) -> vec3f {
 
 // What the specular lobe reflects beyond Schlick's curve, off a facet that is seen at this `cosine`.
 fn fresnel_correction(bsdf: Bsdf, cosine: f32) -> vec3f {
+    var filmed = vec3f(0.0);
+    if HAS_IRIDESCENCE && any(bsdf.film_metal != vec3f(0.0)) {
+        let own = film_reflectance(bsdf.thin_film, cosine, bsdf.film_eta, bsdf.film_k);
+        filmed = bsdf.film_metal * (own - bsdf.film_mean);
+    }
     if !HAS_EXACT_FRESNEL || all(bsdf.exact == vec3f(0.0)) {
-        return vec3f(0.0);
+        return filmed;
     }
     let schlick = mix(head_on_reflectance(bsdf.exact_eta, bsdf.exact_k), vec3f(1.0), schlick_weight(cosine));
-    return bsdf.exact * (fresnel_conductor(saturate(cosine), bsdf.exact_eta, bsdf.exact_k) - schlick);
+    return filmed + bsdf.exact * (fresnel_conductor(saturate(cosine), bsdf.exact_eta, bsdf.exact_k) - schlick);
 }
 
 // Beckmann's facets lose little light, and that is not put back. So their albedo is taken to be whole.
@@ -133,6 +145,11 @@ fn schlick_albedo(cosine: f32, roughness: f32) -> vec2f {
     }
     let weight = schlick_weight(cosine);
     return vec2f(1.0 - weight, weight);
+}
+
+// The cosine at which an average facet is seen: the one whose weight in Schlick's curve is the lobe's mean.
+fn facet_cosine(bsdf: Bsdf, albedo: vec2f) -> f32 {
+    return select(bsdf.outgoing.z, 1.0 - pow(max(albedo.y / (albedo.x + albedo.y), 1e-20), 0.2), bsdf.alpha.x > 0.0);
 }
 
 // Roughens the lobes along `direction`, as KHR_materials_anisotropy defines.
@@ -184,10 +201,23 @@ fn add_metal(bsdf: ptr<function, Bsdf>, material: Material, albedo: vec2f, weigh
     (*bsdf).f90 = gain;
 }
 
+// Metal under a thin film.
+fn add_filmed_metal(bsdf: ptr<function, Bsdf>, material: Material, albedo: vec2f, weight: f32) {
+    let is_exact = (material.flags & CONDUCTOR) != 0u;
+    let tint = select(vec3f(1.0), material.color, is_exact);
+    (*bsdf).film_eta = select(index_of_reflectance(material.color), material.eta, is_exact);
+    (*bsdf).film_k = material.k;
+    (*bsdf).film_mean = film_reflectance((*bsdf).thin_film, facet_cosine(*bsdf, albedo), (*bsdf).film_eta, material.k);
+    let gain = tint * weight * (1.0 + tint * (*bsdf).film_mean * (1.0 / (albedo.x + albedo.y) - 1.0));
+    (*bsdf).f0 += (*bsdf).film_mean * gain;
+    (*bsdf).f90 += (*bsdf).film_mean * gain;
+    (*bsdf).film_metal = select(vec3f(0.0), gain, (*bsdf).alpha.x > 0.0);
+}
+
 // Both faces of a thin wall of glass. With all the bounces between them, they reflect 2R / (1 + R), where R is what
 // one does: Stokes, "On the Intensity of the Light Reflected from or Transmitted through a Pile of Plates" (1862).
 fn add_sheet(bsdf: ptr<function, Bsdf>, material: Material, eta: f32, weight: f32) {
-    let single = fresnel_dielectric((*bsdf).outgoing.z, eta);
+    let single = glass_reflectance((*bsdf).thin_film, (*bsdf).outgoing.z, eta);
     let reflected = 2.0 * single / (1.0 + single);
     let albedo = albedo_of_facets(*bsdf, schlick_albedo((*bsdf).outgoing.z, material.roughness));
     let gain = weight / (albedo.x + albedo.y);
@@ -195,7 +225,7 @@ fn add_sheet(bsdf: ptr<function, Bsdf>, material: Material, eta: f32, weight: f3
     (*bsdf).f90 += reflected * gain;
     if (*bsdf).alpha.x > 0.0 {
         (*bsdf).transmitted = material.color * (1.0 - reflected) * gain;
-        (*bsdf).probabilities.z = weight * (1.0 - reflected);
+        (*bsdf).probabilities.z = weight * max_element(1.0 - reflected);
     } else {
         (*bsdf).through = material.color * (1.0 - reflected) * weight;
     }
@@ -205,7 +235,14 @@ fn add_sheet(bsdf: ptr<function, Bsdf>, material: Material, eta: f32, weight: f3
 // The boundary of a volume.
 fn add_glass(bsdf: ptr<function, Bsdf>, material: Material, boundary: MediumInterface, weight: f32) {
     if boundary.is_invisible {
-        (*bsdf).through = material.color * weight;
+        // A volume of air, such as a bubble, has nothing to show but its film.
+        var reflected = vec3f(0.0);
+        if has_film((*bsdf).thin_film) && material.ior == 1.0 {
+            reflected = glass_reflectance((*bsdf).thin_film, (*bsdf).outgoing.z, 1.0);
+            (*bsdf).f0 += reflected * weight;
+            (*bsdf).f90 += reflected * weight;
+        }
+        (*bsdf).through = material.color * (1.0 - reflected) * weight;
         return;
     }
     if HAS_THIN_GLASS && boundary.is_thin {
@@ -237,6 +274,18 @@ fn add_skin(bsdf: ptr<function, Bsdf>, material: Material, layer: vec2f, weight:
     return mix(material.color, deepened, material.internal_scattering);
 }
 
+// Adds the reflection of the film on a dielectric that would reflect `f0`, and returns the share that gets under it.
+// All facets reflect what an average one does, so that this share is known exactly.
+fn add_dielectric_film(bsdf: ptr<function, Bsdf>, material: Material, f0: vec3f, albedo: vec2f, weight: f32) -> vec3f {
+    let layer = (*bsdf).thin_film;
+    let reflected = film_reflectance(layer, facet_cosine(*bsdf, albedo), index_of_reflectance(f0), vec3f(0.0));
+    (*bsdf).f0 += reflected * weight * layer.strength;
+    (*bsdf).f90 += reflected * weight * layer.strength;
+    // Unless a metal's, this is the correction for a plastic's bare skin.
+    (*bsdf).exact *= select(1.0 - layer.strength, 1.0, (material.flags & CONDUCTOR) != 0u);
+    return saturate(1.0 - reflected * (albedo.x + albedo.y));
+}
+
 // A specular layer over a diffuse base, which may be translucent, over a thin wall, or over some of each.
 fn add_dielectric(bsdf: ptr<function, Bsdf>, material: Material, albedo: vec2f, weight: f32) {
     let f0 = min(material.f0, vec3f(1.0)) * material.specular;
@@ -247,13 +296,22 @@ fn add_dielectric(bsdf: ptr<function, Bsdf>, material: Material, albedo: vec2f, 
         let is_exact = (material.flags & CONDUCTOR) == 0u;
         reflected += select(0.0, fresnel_correction(*bsdf, (*bsdf).outgoing.z).x * (*bsdf).falloff / weight, is_exact);
     }
-    let below = color * weight * max(1.0 - reflected, 0.0);
+    var entering = vec3f(max(1.0 - reflected, 0.0));
+    var bare = weight;
+    if has_film((*bsdf).thin_film) && weight > 0.0 {
+        entering = mix(entering, add_dielectric_film(bsdf, material, f0, albedo, weight), (*bsdf).thin_film.strength);
+        bare *= 1.0 - (*bsdf).thin_film.strength;
+    }
+    // A film's opposite colours go through a thin wall. The extension keeps them from a matte base, where they would
+    // cancel the reflected ones.
+    let matte = select(entering.x, min(entering.x, min(entering.y, entering.z)), HAS_IRIDESCENCE);
+    let below = color * weight * entering;
     let thin = select(0.0, material.transmission, HAS_THIN_WALLS && material.medium == 0u);
-    (*bsdf).f0 += f0 * weight;
-    (*bsdf).f90 += material.specular * weight;
-    (*bsdf).diffuse = below * (1.0 - thin);
+    (*bsdf).f0 += f0 * bare;
+    (*bsdf).f90 += material.specular * bare;
+    (*bsdf).diffuse = color * weight * matte * (1.0 - thin);
     if HAS_DIFFUSE_TRANSMISSION {
-        let share = weight * max(1.0 - reflected, 0.0) * (1.0 - thin) * material.diffuse_transmission;
+        let share = weight * matte * (1.0 - thin) * material.diffuse_transmission;
         (*bsdf).translucent = material.diffuse_transmission_color * share;
         (*bsdf).diffuse *= 1.0 - material.diffuse_transmission;
     }
@@ -277,13 +335,18 @@ fn add_layers(bsdf: ptr<function, Bsdf>, material: Material, boundary: MediumInt
         albedo = anisotropic_albedo((*bsdf).outgoing, (*bsdf).alpha, material.anisotropy).xy;
     }
     albedo = albedo_of_facets(*bsdf, albedo);
-    add_metal(bsdf, material, albedo, arriving * material.metallic);
+    (*bsdf).thin_film = film_of(material);
+    let metal = arriving * material.metallic;
+    add_metal(bsdf, material, albedo, metal * (1.0 - (*bsdf).thin_film.strength));
     let dielectric = arriving * (1.0 - material.metallic);
     let solid = select(0.0, material.transmission, HAS_GLASS && material.medium != 0u);
     if solid > 0.0 {
         add_glass(bsdf, material, boundary, dielectric * solid);
     }
     add_dielectric(bsdf, material, albedo, dielectric * (1.0 - solid));
+    if has_film((*bsdf).thin_film) && metal > 0.0 {
+        add_filmed_metal(bsdf, material, albedo, metal * (*bsdf).thin_film.strength);
+    }
     (*bsdf).probabilities.y = max_element((*bsdf).f0 * albedo.x + (*bsdf).f90 * albedo.y);
     // Square roots favour the weak lobes, whose reflections of lamps are bright all the same.
     let probabilities = sqrt((*bsdf).probabilities);

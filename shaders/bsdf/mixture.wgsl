@@ -2,8 +2,8 @@
 // `outgoing`.
 //
 // Twin: src/cpu/bsdf/mixture.rs
-// Uses: bsdf/flags, bsdf/layers, bsdf/lobes, bsdf/microfacet, math/basis, math/vector, prelude/scene, prelude/types
-// Uses: sampling/sampler, sampling/warp, texture/material
+// Uses: bsdf/flags, bsdf/layers, bsdf/lobes, bsdf/microfacet, bsdf/thin_film, math/basis, math/vector, prelude/scene
+// Uses: prelude/types, sampling/sampler, sampling/warp, texture/material
 
 // The zero value is a sample that failed, whose weight ends the path.
 struct BsdfSample {
@@ -67,8 +67,15 @@ fn transparency(material: Material, bsdf: Bsdf) -> vec3f {
     return 1.0 - coverage(material) + coverage(material) * bsdf.through;
 }
 
-// How often a path goes straight on, rather than scatters.
+// How often a path goes straight on, rather than scatters. A film may let all of one colour through, and still needs
+// paths for the others that it reflects. Square roots favour that reflection, which is all there is to see of a bubble.
 fn pass_probability(material: Material, bsdf: Bsdf) -> f32 {
+    if has_film(bsdf.thin_film) {
+        let reflected = saturate(max_element(bsdf.f0));
+        let shares = sqrt(vec2f(reflected, 1.0 - reflected));
+        let passing = min(max_element(bsdf.through), shares.y / (shares.x + shares.y));
+        return 1.0 - coverage(material) + coverage(material) * passing;
+    }
     return min(max_element(transparency(material, bsdf)), 1.0);
 }
 
@@ -103,7 +110,11 @@ fn with_facets(bsdf: Bsdf, lobe: BsdfEval, incoming: vec3f) -> BsdfEval {
 // KHR_materials_transmission defines.
 fn evaluate_transmission(bsdf: Bsdf, incoming: vec3f) -> BsdfEval {
     if HAS_ROUGH_GLASS && (!HAS_THIN_WALLS || bsdf.glass > 0.0) {
-        let glass = evaluate_glass(bsdf.eta, bsdf.alpha, bsdf.outgoing, incoming);
+        var glass = evaluate_glass(bsdf.eta, bsdf.alpha, bsdf.outgoing, incoming);
+        if has_film(bsdf.thin_film) {
+            let half = normalize_or_zero(bsdf.outgoing + incoming * select(bsdf.eta, 1.0, incoming.z > 0.0));
+            glass.value *= glass_tint(bsdf.thin_film, abs(dot(bsdf.outgoing, half)), bsdf.eta, incoming.z > 0.0);
+        }
         let transmitted = bsdf.transmitted * (bsdf.eta * bsdf.eta / bsdf.eta_scale);
         return BsdfEval(glass.value * select(transmitted, vec3f(bsdf.glass), incoming.z > 0.0), glass.pdf);
     }
@@ -179,6 +190,9 @@ fn sample_microfacet(bsdf: Bsdf, random: vec3f) -> BsdfSample {
         let choice = remap(random.z, probabilities.x + probabilities.y, probability);
         incoming = sample_glass(bsdf.eta, outgoing, half, choice);
         weight = select(vec3f(bsdf.glass), bsdf.transmitted / bsdf.eta_scale, incoming.z < 0.0);
+        if has_film(bsdf.thin_film) && !is_glossy {
+            weight *= glass_tint(bsdf.thin_film, outgoing.z, bsdf.eta, incoming.z > 0.0);
+        }
     }
     if incoming.z == 0.0 || probability <= 0.0 {
         return BsdfSample();

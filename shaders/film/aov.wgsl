@@ -39,7 +39,7 @@ fn record_aov_geometry(before: AovSample, hit: Hit, point: vec3f, normal: vec3f)
 // Also notes whether the path could make a caustic, by going from a rough surface to a smooth one.
 fn record_aov_material(before: AovSample, weight: vec3f, material: Material, bsdf: Bsdf, emission: vec3f) -> AovSample {
     var color = select(material.color, vec3f(0.0), material.kind == UNLIT);
-    if HAS_DIFFUSE_TRANSMISSION {
+    if HAS_DIFFUSE_TRANSMISSION && (material.flags & SUBSURFACE) == 0u {
         let share = material.diffuse_transmission * (1.0 - material.metallic) * (1.0 - material.transmission);
         color = mix(color, material.diffuse_transmission_color, share);
     }

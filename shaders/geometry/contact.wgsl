@@ -3,7 +3,7 @@
 // Where glass rests on a floor or a label lies on a wall, rounding decides which a ray finds first, and the next ray
 // starts beyond both. So within an object's `ContactZone`, all hits within rounding of the first are gathered, and one
 // of them shades: any surface before the boundary of a volume, a front before a back, and then by rank. Boundaries of
-// volumes are crossed all at once.
+// volumes are crossed all at once, and those that cannot be seen come last.
 //
 // Twin: src/cpu/geometry/contact.rs
 // Uses: geometry/ray, geometry/surface, geometry/trace, medium/stack, prelude/scene, prelude/tables, prelude/types
@@ -11,7 +11,8 @@
 // The bits of a surface's precedence, above its object's rank.
 const BOUNDS_NO_VOLUME: u32 = 0x80000000u;
 const FACES_RAY: u32 = 0x40000000u;
-const RANK_BITS: u32 = 0x3fffffffu;
+const IS_SEEN: u32 = 0x20000000u;
+const RANK_BITS: u32 = 0x1fffffffu;
 // A ray that grazes still more is taken to be this steep, which keeps its search short.
 const LEAST_CONTACT_COSINE: f32 = 0.002;
 
@@ -40,6 +41,8 @@ struct Gathering {
     entered: vec4u,
     last_medium: u32,
     last_rank: u32,
+    // Participating media are entered after the glass that holds them.
+    filled: vec4u,
     left: vec4u,
 }
 
@@ -52,10 +55,14 @@ fn is_in_contact_zone(ray: Ray, hit: Hit) -> bool {
 
 // Leaves out what the ray has passed in this place already, and that object's other faces.
 fn gather_hit(gathering: ptr<function, Gathering>, contact: ptr<function, Contact>, under: u32, hit: Hit, is_front: bool) {
-    let medium = load_material(load_object(hit.object).material).medium;
-    let is_volume = medium != 0u && load_medium(medium).form != SHEET;
+    let material = load_material(load_object(hit.object).material);
+    let medium = material.medium;
+    let is_glass = medium != 0u && load_medium(medium).form != SHEET;
+    let is_unseen = HAS_MEDIA && (material.flags & UNSEEN) != 0u;
+    let is_volume = is_glass || is_unseen;
     let rank = load_contact_zone(hit.object).rank;
-    let precedence = rank | select(BOUNDS_NO_VOLUME | select(0u, FACES_RAY, is_front), 0u, is_volume);
+    let kind = select(BOUNDS_NO_VOLUME | select(0u, FACES_RAY, is_front), 0u, is_volume) | select(IS_SEEN, 0u, is_unseen);
+    let precedence = rank | kind;
     if under != 0u && (precedence >= under || rank == (under & RANK_BITS)) {
         return;
     }
@@ -67,11 +74,16 @@ fn gather_hit(gathering: ptr<function, Gathering>, contact: ptr<function, Contac
         (*gathering).top = precedence;
         (*contact).hit = hit;
     }
+    if HAS_MEDIA && is_volume {
+        let exchange = exchange_at(material.fillings, is_front);
+        (*gathering).left = select(with_medium((*gathering).left, exchange.x), (*gathering).left, exchange.x == 0u);
+        (*gathering).filled = select(with_medium((*gathering).filled, exchange.y), (*gathering).filled, exchange.y == 0u);
+    }
     if HAS_BOUNDARIES && load_medium(medium).form == BOUNDARY {
         (*contact).ratio *= select(1.0 / load_medium(medium).ior, load_medium(medium).ior, is_front);
-    } else if is_volume && !is_front {
+    } else if is_glass && !is_front {
         (*gathering).left = with_medium((*gathering).left, medium);
-    } else if is_volume {
+    } else if is_glass {
         let is_last = rank >= (*gathering).last_rank;
         let earlier = select(medium, (*gathering).last_medium, is_last);
         (*gathering).entered = select(with_medium((*gathering).entered, earlier), (*gathering).entered, earlier == 0u);
@@ -82,6 +94,9 @@ fn gather_hit(gathering: ptr<function, Gathering>, contact: ptr<function, Contac
 
 fn media_beyond(gathering: Gathering) -> vec4u {
     var media = select(with_medium(gathering.entered, gathering.last_medium), gathering.entered, gathering.last_medium == 0u);
+    for (var filled = gathering.filled; HAS_MEDIA && filled.x != 0u; filled = without_latest(filled)) {
+        media = with_medium(media, filled.x & 0xffffu);
+    }
     for (var left = gathering.left; left.x != 0u; left = without_latest(left)) {
         media = without_medium(media, left.x & 0xffffu);
     }
@@ -91,7 +106,7 @@ fn media_beyond(gathering: Gathering) -> vec4u {
 // Traces a ray that is within `media`. This is the integrators' one call to `trace`.
 fn find_contact(ray: Ray, media: vec4u) -> Contact {
     var contact = Contact();
-    var gathering = Gathering(0u, 0u, false, media, 0u, 0u, vec4u(0u));
+    var gathering = Gathering(0u, 0u, false, media, 0u, 0u, vec4u(0u), vec4u(0u));
     var search = ray;
     var first = 0.0;
     loop {
@@ -131,13 +146,18 @@ fn ray_through(ray: Ray, contact: Contact) -> Ray {
     return Ray(ray.origin, ray.direction, contact.start, ray.end, contact.skip, false, contact.under);
 }
 
-// What lies on the two sides of a contact whose shading surface has `medium` behind it.
-fn contact_interface(contact: Contact, media: vec4u, medium: u32, is_front: bool, is_spread: bool) -> MediumInterface {
-    if HAS_CONTACTS && HAS_GLASS && contact.is_joint {
+// What lies on the two sides of a contact whose shading surface has this `material`.
+fn contact_interface(
+    contact: Contact, media: vec4u, material: Material, is_front: bool, is_spread: bool,
+) -> MediumInterface {
+    let medium = material.medium;
+    if HAS_CONTACTS && (HAS_GLASS || HAS_MEDIA) && contact.is_joint {
         if HAS_BOUNDARIES && load_medium(medium).form == BOUNDARY {
-            return stated_interface(media, contact.ratio);
+            return stated_interface(select(media, contact.beyond, HAS_MEDIA), contact.ratio);
         }
         return interface_between(media, contact.beyond, medium, is_spread);
     }
-    return medium_interface(media, medium, is_front, is_spread);
+    var boundary = medium_interface(media, medium, is_front, is_spread);
+    boundary.beyond = refilled(boundary.beyond, material.fillings, is_front);
+    return boundary;
 }

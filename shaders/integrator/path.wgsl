@@ -5,11 +5,12 @@
 //                     │    └─ a shadow ray ──▶ shade_shadow                     │
 //                     └─────────────────────────────────────────────────────────┘
 //
+// In a participating medium, shade_medium comes before the first two, and may scatter the path in their place.
 // Whoever drives it makes the call to `find_contact`, which traces, so that one call can serve both kinds of ray.
 //
 // Twin: src/cpu/integrator/path.rs
-// Uses: geometry/contact, geometry/ray, integrator/shade_background, integrator/shade_shadow, integrator/shade_surface
-// Uses: integrator/state, medium/stack, prelude/scene, prelude/types
+// Uses: geometry/contact, geometry/ray, integrator/shade_background, integrator/shade_medium, integrator/shade_shadow
+// Uses: integrator/shade_surface, integrator/state, medium/stack, prelude/scene, prelude/types
 
 // In a scene that casts none, the compiler then leaves out all that deals with them.
 fn has_shadow_ray(shadow: ShadowState) -> bool {
@@ -37,12 +38,33 @@ fn next_media(path: ptr<function, PathState>, shadow: ShadowState) -> vec4u {
 // traced, and do not read it from the states, so that no second copy has to stay in registers during the trace.
 fn advance_path(path: ptr<function, PathState>, shadow: ShadowState, ray: Ray, contact: Contact) -> ShadowState {
     if has_shadow_ray(shadow) {
-        return shade_shadow(path, shadow, ray, contact);
+        var onward = shade_shadow(path, shadow, ray, contact);
+        if HAS_MEDIA && !onward.is_active {
+            onward = (*path).waiting;
+            (*path).waiting = ShadowState();
+        }
+        return onward;
     }
-    (*path).throughput *= transmittance((*path).media, contact.hit.distance - ray.start);
+    var whole = ray;
+    var event = MediumEvent(true, ShadowState());
+    if is_in_medium(path) {
+        event = shade_medium(path, ray, contact.hit);
+        // It may have been shortened, and must be endless again if it goes on through the surface.
+        whole.end = FAR;
+    } else {
+        (*path).throughput *= transmittance((*path).media, contact.hit.distance - ray.start);
+    }
+    if !event.arrives {
+        return event.shadow;
+    }
     if contact.hit.primitive_index == NONE {
-        shade_background(path, ray);
-        return ShadowState();
+        shade_background(path, whole);
+        return event.shadow;
     }
-    return shade_surface(path, ray, contact);
+    let from_surface = shade_surface(path, whole, contact);
+    if HAS_MEDIA && event.shadow.is_active {
+        (*path).waiting = from_surface;
+        return event.shadow;
+    }
+    return from_surface;
 }

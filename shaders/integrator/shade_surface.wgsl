@@ -4,8 +4,9 @@
 // Twin: src/cpu/integrator/shade_surface.rs
 // Uses: bsdf/flags, bsdf/layers, bsdf/mixture, caustics/map, caustics/share, film/aov, geometry/contact, geometry/ray
 // Uses: geometry/spawn, geometry/surface, guiding/bounce, integrator/catcher, integrator/cutout, integrator/roulette
-// Uses: integrator/state, light/emission, light/sample, light/selection, math/vector, medium/stack, prelude/scene
-// Uses: prelude/tables, prelude/types, sampling/mis, sampling/sampler, texture/mapping, texture/material
+// Uses: integrator/state, light/emission, light/sample, light/selection, math/vector, medium/connection
+// Uses: medium/dispersion, medium/stack, medium/subsurface, prelude/scene, prelude/tables, prelude/types, sampling/mis
+// Uses: sampling/sampler, texture/mapping, texture/material
 
 // Emission that the path has hit by itself. The light sample at the last bounce could have found it too, so it takes
 // the BSDF sample's MIS weight; `sample_direct_light` takes the light sample's.
@@ -81,7 +82,7 @@ fn sample_direct_light(
         return ShadowState();
     }
     let spawned = spawn_ray(surface, light.direction, transmitted, select((*path).media, beyond, transmitted));
-    return ShadowState(true, shadow_ray(spawned, light), spawned.media, contribution, false);
+    return start_shadow(shadow_ray(spawned, light), spawned.media, contribution);
 }
 
 // One bounce: returns the shadow ray of a light sample, and leaves the BSDF's sample in `path`.
@@ -117,6 +118,7 @@ fn scatter(path: ptr<function, PathState>, surface: Surface, bsdf: Bsdf, boundar
         russian_roulette(path);
     }
     (*path).bounces++;
+    (*path).steps = 0u;
     (*path).is_active = any((*path).throughput != vec3f(0.0));
     return shadow;
 }
@@ -136,7 +138,7 @@ fn catch_shadow(path: ptr<function, PathState>, object: u32, surface: Surface) -
     let is_lit = light.pdf > 0.0;
     (*path).alpha += select(0.0, depth, is_lit);
     let ray = shadow_ray(spawn_ray(surface, light.direction, false, (*path).media), light);
-    return ShadowState(is_lit, ray, (*path).media, vec3f(depth), true);
+    return ShadowState(is_lit, ray, (*path).media, vec3f(depth), true, Connection());
 }
 
 // Decides at random whether the path goes straight through, as the share `transparent` of the light does, or
@@ -149,6 +151,33 @@ fn passes_through(path: ptr<function, PathState>, surface: Surface, material: Ma
     let passes = probability > 0.0 && sample_for_primitive((*path).rng, occasion, surface.id) < probability;
     (*path).throughput *= select(vec3f(covered), transparent, passes) / select(1.0 - probability, probability, passes);
     return passes;
+}
+
+// Whether a ray that has left `surface` did so on the far side.
+fn has_crossed(ray: Ray, surface: Surface) -> bool {
+    return dot(ray.origin - surface.point, surface.normal) < 0.0;
+}
+
+// Gives `bsdf` the index for the path's wavelength, and returns whether that matters. What is refracted then takes the
+// wavelength's colour, unless the path has it already.
+fn disperse(
+    path: ptr<function, PathState>, bsdf: ptr<function, Bsdf>, boundary: MediumInterface, medium: u32, is_front: bool,
+) -> bool {
+    let change = index_change((*path).media, boundary, medium, is_front, (*path).wavelength);
+    if !HAS_DISPERSION || change == 1.0 || (*bsdf).glass == 0.0 {
+        return false;
+    }
+    (*bsdf).eta *= change;
+    (*bsdf).transmitted *= select(color_of_wavelength((*path).wavelength), vec3f(1.0), (*path).is_dispersed);
+    return true;
+}
+
+// At a surface with subsurface scattering, met from under one. Returns whether the path comes out here. The way in and
+// the way out are one bounce together.
+fn ends_walk(path: ptr<function, PathState>, surface: Surface) -> bool {
+    (*path).walk.depth = select((*path).walk.depth - 1u, (*path).walk.depth + 1u, surface.is_front);
+    (*path).bounces -= u32(!is_walking(path));
+    return !is_walking(path);
 }
 
 // Gives `path` its next ray or ends it, and returns the shadow ray that the surface casts, if any.
@@ -171,12 +200,22 @@ fn shade_surface(path: ptr<function, PathState>, ray: Ray, contact: Contact) -> 
 
     let at = shading_point_of(hit, surface);
     material = material_at(at, object, material, EVERY_SLOT);
+    if has_subsurface(material) {
+        if !is_walking(path) {
+            material = entrance_material(material, surface.is_front);
+        } else if ends_walk(path, surface) {
+            material = exit_material(material);
+        } else {
+            (*path).ray = ray_through(ray, contact);
+            return ShadowState();
+        }
+    }
     if HAS_EMISSION {
         add_emission(path, ray, hit, object, surface, material);
     }
-    let boundary = contact_interface(contact, (*path).media, material.medium, surface.is_front, (*path).is_spread);
+    let boundary = contact_interface(contact, (*path).media, material, surface.is_front, (*path).is_spread);
     let tangent = tangent_at(at, object, material);
-    let bsdf = bsdf_at(surface, tangent, material, -ray.direction, boundary, RADIANCE_TRANSPORT);
+    var bsdf = bsdf_at(surface, tangent, material, -ray.direction, boundary, RADIANCE_TRANSPORT);
     if may_pass(material) && passes_through(path, surface, material, bsdf) {
         (*path).ray = ray_through(ray, contact);
         (*path).media = boundary.beyond;
@@ -194,5 +233,16 @@ fn shade_surface(path: ptr<function, PathState>, ray: Ray, contact: Contact) -> 
     if has_photons() {
         add_caustic(path, surface, bsdf);
     }
-    return scatter(path, surface, bsdf, boundary);
+    let disperses = disperse(path, &bsdf, boundary, material.medium, surface.is_front);
+    var shadow = scatter(path, surface, bsdf, boundary);
+    (*path).is_dispersed = (*path).is_dispersed || (disperses && has_crossed((*path).ray, surface));
+    if has_subsurface(material) {
+        // Light from behind must come by the walk, which has no light samples to share it with.
+        shadow.is_active = shadow.is_active && !has_crossed(shadow.ray, surface);
+        if has_crossed((*path).ray, surface) {
+            (*path).walk = start_walk(material, surface);
+            (*path).last.is_delta = true;
+        }
+    }
+    return shadow;
 }

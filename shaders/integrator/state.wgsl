@@ -3,7 +3,7 @@
 //
 // Twin: src/cpu/integrator/state.rs
 // Uses: caustics/share, film/aov, geometry/ray, geometry/spawn, integrator/camera, light/sample, math/vector
-// Uses: prelude/scene, prelude/types, sampling/sampler
+// Uses: medium/connection, medium/dispersion, medium/subsurface, prelude/scene, prelude/types, sampling/sampler
 
 // A path's last scattering event, as far as MIS needs it when the path goes on to find a light.
 struct Scattering {
@@ -15,6 +15,19 @@ struct Scattering {
     is_delta: bool,
 }
 
+// A ray that asks whether a light is in sight. It belongs to a path, which traces one at a time.
+struct ShadowState {
+    // Whether `ray` is still to be traced. The zero value is no shadow ray.
+    is_active: bool,
+    ray: Ray,
+    media: vec4u,
+    // What the path gains if the ray arrives. Whatever it passes on the way dims this.
+    contribution: vec3f,
+    // On a shadow catcher `contribution` is taken off the sample's alpha instead.
+    is_for_alpha: bool,
+    connection: Connection,
+}
+
 struct PathState {
     // Whether `ray` is still to be traced.
     is_active: bool,
@@ -24,6 +37,14 @@ struct PathState {
     rng: Sampler,
     // The scattering events so far. Passing straight through a surface is none.
     bounces: u32,
+    // The times that it has scattered in media since its last surface.
+    steps: u32,
+    walk: Walk,
+    // A surface's shadow ray, while that of the medium before it is traced.
+    waiting: ShadowState,
+    // In nanometres, and whether the throughput has its colour yet.
+    wavelength: f32,
+    is_dispersed: bool,
     // The share of the light found along `ray` that reaches the pixel.
     throughput: vec3f,
     // The product of the squared index ratios so far. Times the throughput, it undoes refraction's scaling of radiance.
@@ -45,16 +66,8 @@ struct PathState {
     aov: AovSample,
 }
 
-// A ray that asks whether a light is in sight. It belongs to a path, which has at most one at a time.
-struct ShadowState {
-    // Whether `ray` is still to be traced. The zero value is no shadow ray.
-    is_active: bool,
-    ray: Ray,
-    media: vec4u,
-    // What the path gains if the ray arrives. Whatever it passes on the way dims this.
-    contribution: vec3f,
-    // On a shadow catcher `contribution` is taken off the sample's alpha instead.
-    is_for_alpha: bool,
+fn start_shadow(ray: Ray, media: vec4u, contribution: vec3f) -> ShadowState {
+    return ShadowState(true, ray, media, contribution, false, Connection());
 }
 
 // The path of sample number `index` of `pixel`, with the camera's ray.
@@ -71,10 +84,18 @@ fn start_path(pixel: vec2u, index: u32) -> PathState {
     path.last.is_delta = true;
     path.is_see_through = HAS_TRANSPARENT;
     path.alpha = 1.0;
+    if HAS_DISPERSION {
+        path.wavelength = sample_wavelength(path.rng);
+    }
     if HAS_PASSES {
         path.aov = start_aov(path.rng);
     }
     return path;
+}
+
+// Whether it is under a surface that scatters light.
+fn is_walking(path: ptr<function, PathState>) -> bool {
+    return HAS_SUBSURFACE && (*path).walk.depth > 0u;
 }
 
 // Times the throughput, how much the path still matters.

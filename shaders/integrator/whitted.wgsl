@@ -2,10 +2,10 @@
 // is followed heaviest first. After Whitted, "An Improved Illumination Model for Shaded Display" (1980).
 //
 // Twin: src/cpu/integrator/whitted.rs
-// Uses: bsdf/flags, bsdf/layers, bsdf/microfacet, bsdf/mixture, geometry/contact, geometry/ray, geometry/spawn
-// Uses: geometry/surface, integrator/camera, integrator/cutout, kernel/workarounds, light/distant, light/emission
-// Uses: light/emitters, light/sample, math/vector, medium/stack, prelude/scene, prelude/tables, prelude/types
-// Uses: sampling/sampler, texture/mapping, texture/material
+// Uses: bsdf/flags, bsdf/layers, bsdf/microfacet, bsdf/mixture, bsdf/thin_film, geometry/contact, geometry/ray
+// Uses: geometry/spawn, geometry/surface, integrator/camera, integrator/cutout, kernel/workarounds, light/distant
+// Uses: light/emission, light/emitters, light/sample, math/vector, medium/flight, medium/stack, prelude/scene
+// Uses: prelude/tables, prelude/types, sampling/sampler, texture/mapping, texture/material
 
 // For one sample. Shadow rays are not counted.
 const MOST_RAYS: u32 = 64u;
@@ -75,14 +75,14 @@ fn light_through(spawned: SpawnedRay, light: LightSample, light_object: u32) -> 
     while any(share > vec3f(0.0)) {
         let contact = find_contact(ray, media);
         let hit = contact.hit;
-        share *= transmittance(media, hit.distance - ray.start);
+        share *= ray_transmittance(media, ray, hit, 0u, Sampler());
         if hit.primitive_index == NONE || ray.any_hit {
             return share * f32(hit.primitive_index == NONE);
         }
         let object = load_object(hit.object);
         let surface = surface_at(ray, hit, object);
         let material = material_at(shading_point_of(hit, surface), object, load_material(object.material), EVERY_SLOT);
-        let boundary = contact_interface(contact, media, material.medium, surface.is_front, true);
+        let boundary = contact_interface(contact, media, material, surface.is_front, true);
         if hit.object != light_object {
             share *= transparency(material, polished_bsdf(ray, hit, surface, material, boundary));
         }
@@ -96,7 +96,7 @@ fn light_through(spawned: SpawnedRay, light: LightSample, light_object: u32) -> 
 fn mirror_share(bsdf: Bsdf, cosine: f32) -> vec3f {
     var share = mix(bsdf.f0, bsdf.f90, schlick_weight(cosine)) + fresnel_correction(bsdf, cosine);
     if HAS_GLASS && bsdf.glass > 0.0 {
-        share += bsdf.glass * fresnel_dielectric(cosine, bsdf.eta);
+        share += bsdf.glass * glass_reflectance(bsdf.thin_film, cosine, bsdf.eta);
     }
     return share + bsdf.coat * mix(COAT_F0, 1.0, schlick_weight(cosine));
 }
@@ -163,7 +163,8 @@ fn split(branches: ptr<function, Branches>, branch: Branch, surface: Surface, bs
     keep_branch(branches, Branch(ray_from(reflected), branch.media, mirrored, branch.bounces + 1u, stays_clear));
     if HAS_GLASS && bsdf.glass > 0.0 {
         let direction = normalize_or_zero(refract(branch.ray.direction, normal, 1.0 / bsdf.eta));
-        let share = bsdf.transmitted * (1.0 - fresnel_dielectric(bsdf.outgoing.z, bsdf.eta)) / bsdf.eta_scale;
+        let entering = 1.0 - glass_reflectance(bsdf.thin_film, bsdf.outgoing.z, bsdf.eta);
+        let share = bsdf.transmitted * entering / bsdf.eta_scale;
         let weight = branch.weight * share * length_squared(direction);
         let refracted = spawn_ray(surface, direction, true, boundary.beyond);
         let child = Branch(ray_from(refracted), boundary.beyond, weight, branch.bounces + 1u, branch.is_see_through);
@@ -176,7 +177,7 @@ fn follow_branch(branches: ptr<function, Branches>, followed: Branch) -> vec4f {
     let contact = find_contact(followed.ray, followed.media);
     let hit = contact.hit;
     var branch = followed;
-    branch.weight *= transmittance(branch.media, hit.distance - branch.ray.start);
+    branch.weight *= ray_transmittance(branch.media, branch.ray, hit, 0u, Sampler());
     let is_direct_view = branch.bounces == 0u;
     let seen = seen_through(branch.weight);
     if hit.primitive_index == NONE {
@@ -187,7 +188,7 @@ fn follow_branch(branches: ptr<function, Branches>, followed: Branch) -> vec4f {
     let object = load_object(hit.object);
     let surface = surface_at(branch.ray, hit, object);
     let material = material_at(shading_point_of(hit, surface), object, load_material(object.material), EVERY_SLOT);
-    let boundary = contact_interface(contact, branch.media, material.medium, surface.is_front, false);
+    let boundary = contact_interface(contact, branch.media, material, surface.is_front, false);
     let bsdf = polished_bsdf(branch.ray, hit, surface, material, boundary);
     let is_unseen = is_direct_view && is_hidden(material, surface.is_front);
     let passing = branch.weight * select(transparency(material, bsdf), vec3f(1.0), is_unseen);

@@ -50,7 +50,7 @@ fn trace_photons(
         let grid = photon_grid_from(
             read_photon_word(map), read_photon_word(map + 1u), read_photon_word(map + 2u), read_photon_word(map + 3u),
         );
-        let cell = photon_cell(grid, landing.point, is_coarse_photon(index));
+        let cell = photon_cell(grid, landing.point, is_coarse_photon(index), landing.widest_cell);
         write_photon_word(photon_start(map, index), landing.photon.power, cell.key);
         write_photon_word(photon_start(map, index) + 1u, landing.photon.direction, landing.photon.bounces);
         add_to_bucket(bucket_start(map, cell.bucket), ticket_of(grid, index));

@@ -3,13 +3,14 @@
 //
 // Twin: src/cpu/kernel/probe.rs
 // Uses: film/batch, geometry/contact, geometry/ray, geometry/surface, integrator/path, integrator/state
-// Uses: integrator/whitted, kernel/tile, kernel/workarounds, math/vector, prelude/scene, prelude/tables, prelude/types
+// Uses: integrator/whitted, kernel/tile, kernel/workarounds, math/vector, medium/dispersion, prelude/scene
+// Uses: prelude/tables, prelude/types
 
 // In the film's place, which this entry point does not use.
 @group(0) @binding(1) var<storage, read_write> ray_records: array<RayRecord>;
 
 // All that is known before the integrator has seen the hit.
-fn record_of(ray: Ray, contact: Contact, media: vec4u, bounces: u32, is_shadow: bool) -> RayRecord {
+fn record_of(ray: Ray, contact: Contact, media: vec4u, bounces: u32, is_shadow: bool, wavelength: f32) -> RayRecord {
     let hit = contact.hit;
     var record = RayRecord();
     record.origin = ray.origin + ray.start * ray.direction;
@@ -26,8 +27,12 @@ fn record_of(ray: Ray, contact: Contact, media: vec4u, bounces: u32, is_shadow: 
         record.point = surface.point;
         record.normal = surface.shading_normal;
         record.part = hit.id - object.first_id;
-        let medium = load_material(object.material).medium;
-        record.eta = contact_interface(contact, media, medium, surface.is_front, false).eta;
+        let material = load_material(object.material);
+        let boundary = contact_interface(contact, media, material, surface.is_front, false);
+        record.eta = boundary.eta;
+        if wavelength > 0.0 {
+            record.eta *= index_change(media, boundary, material.medium, surface.is_front, wavelength);
+        }
     }
     return record;
 }
@@ -40,11 +45,21 @@ fn record_path(pixel: vec2u, index: u32) -> u32 {
     while !has_ended(&path, shadow) && count < MOST_RECORDED_RAYS {
         let ray = next_ray(&path, shadow);
         let contact = find_contact(ray, next_media(&path, shadow));
-        var record = record_of(ray, contact, path.media, path.bounces, has_shadow_ray(shadow));
+        var record = record_of(ray, contact, path.media, path.bounces, has_shadow_ray(shadow), path.wavelength);
+        let steps = path.steps;
+        let was_walking = is_walking(&path);
         shadow = advance_path(&path, shadow, ray, contact);
         let is_last = has_ended(&path, shadow);
-        record.flags |= select(0u, RAY_PASSES, !is_last && next_ray(&path, shadow).start > 0.0);
-        record.flags |= select(0u, RAY_SCATTERS, path.bounces > record.bounces) | select(0u, RAY_IS_LAST, is_last);
+        let scatters = path.bounces > record.bounces || (was_walking && !is_walking(&path));
+        record.flags |= select(0u, RAY_PASSES, path.is_active && path.ray.start > 0.0);
+        record.flags |= select(0u, RAY_SCATTERS, scatters) | select(0u, RAY_IS_LAST, is_last);
+        if path.steps > steps {
+            record.flags = (record.flags & RAY_IS_LAST) | RAY_SCATTERS | RAY_ENDS_IN_MEDIUM;
+            record.point = path.ray.origin;
+            record.distance = distance(record.origin, record.point);
+            record.object = NONE;
+        }
+        record.wavelength = select(0.0, path.wavelength, path.is_dispersed);
         record.next_direction = path.ray.direction;
         record.throughput = path.throughput;
         record.pdf = path.last.pdf;
@@ -76,7 +91,7 @@ fn record_branches(pixel: vec2u, index: u32) -> u32 {
     var is_last = false;
     while !is_last {
         let contact = find_contact(branch.ray, branch.media);
-        var record = record_of(branch.ray, contact, branch.media, branch.bounces, false);
+        var record = record_of(branch.ray, contact, branch.media, branch.bounces, false, 0.0);
         var children = Branches();
         color += follow_branch(&children, branch);
         for (var child = 0u; child < MOST_BRANCHES && max_element(children[child].weight) > 0.0; child++) {

@@ -29,13 +29,13 @@ struct LightSampleContext {
 }
 
 // From a spawned ray's origin to the light. Both ends are offset from their surfaces, so it is aimed anew. Outside all
-// glass, any hit is likely to block it. Within glass, boundaries must be taken in order to tell.
+// volumes, any hit is likely to block it. Within one, boundaries must be taken in order to tell.
 fn shadow_ray(spawned: SpawnedRay, light: LightSample) -> Ray {
     var ray = ray_from(spawned);
     if !light.is_distant {
         ray.end = length(light.end - ray.origin);
         ray.direction = (light.end - ray.origin) / max(ray.end, LEAST_NORMAL);
     }
-    ray.any_hit = !HAS_GLASS || spawned.media.x == 0u;
+    ray.any_hit = !(HAS_GLASS || HAS_MEDIA) || spawned.media.x == 0u;
     return ray;
 }

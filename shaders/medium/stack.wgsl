@@ -4,6 +4,8 @@
 // none. Where volumes overlap, one of them dominates, and the others' boundaries there are not seen. After Schmidt and
 // Budge, "Simple Nested Dielectrics in Ray Traced Images" (2002).
 //
+// Participating media are in the same stack, as fillings with the index 1 and the lowest priority.
+//
 // Twin: src/cpu/medium/stack.rs
 // Uses: prelude/scene, prelude/tables, prelude/types
 
@@ -40,6 +42,25 @@ fn without_medium(media: vec4u, medium: u32) -> vec4u {
     return (media & later) | (without_latest(media) & ~later);
 }
 
+fn holds_medium(media: vec4u, medium: u32) -> bool {
+    return any((media & vec4u(0xffffu)) == vec4u(medium)) || any((media >> vec4u(16u)) == vec4u(medium));
+}
+
+// The media that a ray leaves and enters at a surface with these `fillings`. Zero is none.
+fn exchange_at(fillings: u32, entering: bool) -> vec2u {
+    let sides = vec2u(fillings >> 16u, fillings & 0xffffu);
+    return select(sides.yx, sides, entering);
+}
+
+fn refilled(media: vec4u, fillings: u32, entering: bool) -> vec4u {
+    if !HAS_MEDIA || fillings == 0u {
+        return media;
+    }
+    let exchange = exchange_at(fillings, entering);
+    let left = without_medium(media, exchange.x);
+    return select(with_medium(left, exchange.y), left, exchange.y == 0u);
+}
+
 // The one with the highest priority, and of those the one entered last.
 fn dominant_medium(media: vec4u) -> Medium {
     var dominant = load_medium(media.x & 0xffffu);
@@ -52,6 +73,10 @@ fn dominant_medium(media: vec4u) -> Medium {
     return dominant;
 }
 
+fn is_in_glass(media: vec4u) -> bool {
+    return media.x != 0u && (!HAS_MEDIA || dominant_medium(media).form != FILLING);
+}
+
 // From the volumes `before` to those `beyond`, at a surface of `medium`.
 //
 // A ray that `is_spread` has come off a rough surface or from a light, and makes no image. To it a pane's first face
@@ -62,8 +87,8 @@ fn interface_between(before: vec4u, beyond: vec4u, medium: u32, is_spread: bool)
     let far = dominant_medium(beyond).ior;
     var boundary = MediumInterface(beyond, far / near, 1.0, far == near, false);
     if HAS_THIN_GLASS && load_medium(medium).form == PANE {
-        boundary.is_thin = is_spread && before.x == 0u;
-        boundary.is_invisible = boundary.is_invisible || (is_spread && before.x != 0u);
+        boundary.is_thin = is_spread && !is_in_glass(before);
+        boundary.is_invisible = boundary.is_invisible || (is_spread && is_in_glass(before));
     } else {
         boundary.eta_scale = boundary.eta * boundary.eta;
     }
@@ -99,9 +124,9 @@ fn medium_interface(media: vec4u, medium: u32, entering: bool, is_spread: bool) 
     return boundary;
 }
 
-// The share of light that is left after `length`, by the Beer-Lambert law. The bounds keep the exponent finite.
+// The share of light that glass leaves after `length`, by the Beer-Lambert law. The bounds keep the exponent finite.
 fn transmittance(media: vec4u, length: f32) -> vec3f {
-    if !HAS_ABSORPTION || media.x == 0u {
+    if !HAS_ABSORPTION || !is_in_glass(media) {
         return vec3f(1.0);
     }
     return exp(-min(dominant_medium(media).absorption * min(length, 1e20), vec3f(100.0)));

@@ -34,6 +34,11 @@ const HAS_THIN_GLASS = false;
 // Glass that states the index in front of it.
 const HAS_BOUNDARIES = false;
 const HAS_ABSORPTION = false;
+const HAS_DISPERSION = false;
+// Participating media.
+const HAS_MEDIA = false;
+const HAS_GRIDS = false;
+const HAS_SUBSURFACE = false;
 const HAS_BECKMANN = false;
 // Conductors with a complex index, and plastic.
 const HAS_EXACT_FRESNEL = false;
@@ -100,27 +105,30 @@ fn transform_word(offset: u32) -> vec4u { return page_0[table_starts[0][3] + off
 fn corners_word(offset: u32) -> vec4u { return page_0[table_starts[1][0] + offset]; }
 fn vertex_word(offset: u32) -> vec4u { return page_0[table_starts[1][1] + offset]; }
 fn texel_word(offset: u32) -> vec4u { return page_0[table_starts[1][2] + offset]; }
-fn sky_texel_word(offset: u32) -> vec4u { return page_0[table_starts[1][3] + offset]; }
-fn sky_cdf_word(offset: u32) -> vec4u { return page_0[table_starts[2][0] + offset]; }
-fn filter_quantile_word(offset: u32) -> vec4u { return page_0[table_starts[2][1] + offset]; }
-fn specular_albedo_word(offset: u32) -> vec4u { return page_0[table_starts[2][2] + offset]; }
-fn anisotropic_albedo_word(offset: u32) -> vec4u { return page_0[table_starts[2][3] + offset]; }
-fn glass_albedo_word(offset: u32) -> vec4u { return page_0[table_starts[3][0] + offset]; }
-fn material_word(offset: u32) -> vec4u { return page_0[table_starts[3][1] + offset]; }
-fn texture_word(offset: u32) -> vec4u { return page_0[table_starts[3][2] + offset]; }
-fn medium_word(offset: u32) -> vec4u { return page_0[table_starts[3][3] + offset]; }
-fn contact_zone_word(offset: u32) -> vec4u { return page_0[table_starts[4][0] + offset]; }
-fn first_emitter_word(offset: u32) -> vec4u { return page_0[table_starts[4][1] + offset]; }
-fn emitter_word(offset: u32) -> vec4u { return page_0[table_starts[4][2] + offset]; }
-fn light_node_word(offset: u32) -> vec4u { return page_0[table_starts[4][3] + offset]; }
-fn lamp_word(offset: u32) -> vec4u { return page_0[table_starts[5][0] + offset]; }
-fn sun_word(offset: u32) -> vec4u { return page_0[table_starts[5][1] + offset]; }
-fn point_emitter_word(offset: u32) -> vec4u { return page_0[table_starts[5][2] + offset]; }
-fn caster_word(offset: u32) -> vec4u { return page_0[table_starts[5][3] + offset]; }
-fn light_media_word(offset: u32) -> vec4u { return page_0[table_starts[6][0] + offset]; }
-fn photon_target_word(offset: u32) -> vec4u { return page_0[table_starts[6][1] + offset]; }
-fn guide_node_word(offset: u32) -> vec4u { return page_0[table_starts[6][2] + offset]; }
-fn guide_cell_word(offset: u32) -> vec4u { return page_0[table_starts[6][3] + offset]; }
+fn voxel_pair_word(offset: u32) -> vec4u { return page_0[table_starts[1][3] + offset]; }
+fn grid_cell_word(offset: u32) -> vec4u { return page_0[table_starts[2][0] + offset]; }
+fn sky_texel_word(offset: u32) -> vec4u { return page_0[table_starts[2][1] + offset]; }
+fn sky_cdf_word(offset: u32) -> vec4u { return page_0[table_starts[2][2] + offset]; }
+fn filter_quantile_word(offset: u32) -> vec4u { return page_0[table_starts[2][3] + offset]; }
+fn specular_albedo_word(offset: u32) -> vec4u { return page_0[table_starts[3][0] + offset]; }
+fn anisotropic_albedo_word(offset: u32) -> vec4u { return page_0[table_starts[3][1] + offset]; }
+fn glass_albedo_word(offset: u32) -> vec4u { return page_0[table_starts[3][2] + offset]; }
+fn material_word(offset: u32) -> vec4u { return page_0[table_starts[3][3] + offset]; }
+fn texture_word(offset: u32) -> vec4u { return page_0[table_starts[4][0] + offset]; }
+fn medium_word(offset: u32) -> vec4u { return page_0[table_starts[4][1] + offset]; }
+fn density_grid_word(offset: u32) -> vec4u { return page_0[table_starts[4][2] + offset]; }
+fn contact_zone_word(offset: u32) -> vec4u { return page_0[table_starts[4][3] + offset]; }
+fn first_emitter_word(offset: u32) -> vec4u { return page_0[table_starts[5][0] + offset]; }
+fn emitter_word(offset: u32) -> vec4u { return page_0[table_starts[5][1] + offset]; }
+fn light_node_word(offset: u32) -> vec4u { return page_0[table_starts[5][2] + offset]; }
+fn lamp_word(offset: u32) -> vec4u { return page_0[table_starts[5][3] + offset]; }
+fn sun_word(offset: u32) -> vec4u { return page_0[table_starts[6][0] + offset]; }
+fn point_emitter_word(offset: u32) -> vec4u { return page_0[table_starts[6][1] + offset]; }
+fn caster_word(offset: u32) -> vec4u { return page_0[table_starts[6][2] + offset]; }
+fn light_media_word(offset: u32) -> vec4u { return page_0[table_starts[6][3] + offset]; }
+fn photon_target_word(offset: u32) -> vec4u { return page_0[table_starts[7][0] + offset]; }
+fn guide_node_word(offset: u32) -> vec4u { return page_0[table_starts[7][1] + offset]; }
+fn guide_cell_word(offset: u32) -> vec4u { return page_0[table_starts[7][2] + offset]; }
 
 // The photon maps have a buffer of their own, if there are any; see caustics/storage.wgsl.
 const PHOTON_BINDING = 3;

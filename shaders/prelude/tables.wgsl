@@ -83,6 +83,21 @@ fn load_texel(index: u32) -> u32 {
     return bitcast<u32>(texel_word(index / 4u)[index % 4u]);
 }
 
+// The voxels of every grid's bricks, of 16 bits each.
+fn load_voxel_pair(index: u32) -> u32 {
+    return bitcast<u32>(voxel_pair_word(index / 4u)[index % 4u]);
+}
+
+fn load_grid_cell(index: u32) -> GridCell {
+    let w0 = grid_cell_word(index * 1u + 0u);
+    return GridCell(
+        bitcast<f32>(w0.x),
+        bitcast<f32>(w0.y),
+        bitcast<u32>(w0.z),
+        bitcast<u32>(w0.w),
+    );
+}
+
 // The environment image, with each texel's sampling density in w.
 fn load_sky_texel(index: u32) -> vec4f {
     return bitcast<vec4f>(sky_texel_word(index));
@@ -112,21 +127,22 @@ fn load_glass_albedo(index: u32) -> f32 {
 }
 
 fn load_material(index: u32) -> Material {
-    let w0 = material_word(index * 15u + 0u);
-    let w1 = material_word(index * 15u + 1u);
-    let w2 = material_word(index * 15u + 2u);
-    let w3 = material_word(index * 15u + 3u);
-    let w4 = material_word(index * 15u + 4u);
-    let w5 = material_word(index * 15u + 5u);
-    let w6 = material_word(index * 15u + 6u);
-    let w7 = material_word(index * 15u + 7u);
-    let w8 = material_word(index * 15u + 8u);
-    let w9 = material_word(index * 15u + 9u);
-    let w10 = material_word(index * 15u + 10u);
-    let w11 = material_word(index * 15u + 11u);
-    let w12 = material_word(index * 15u + 12u);
-    let w13 = material_word(index * 15u + 13u);
-    let w14 = material_word(index * 15u + 14u);
+    let w0 = material_word(index * 16u + 0u);
+    let w1 = material_word(index * 16u + 1u);
+    let w2 = material_word(index * 16u + 2u);
+    let w3 = material_word(index * 16u + 3u);
+    let w4 = material_word(index * 16u + 4u);
+    let w5 = material_word(index * 16u + 5u);
+    let w6 = material_word(index * 16u + 6u);
+    let w7 = material_word(index * 16u + 7u);
+    let w8 = material_word(index * 16u + 8u);
+    let w9 = material_word(index * 16u + 9u);
+    let w10 = material_word(index * 16u + 10u);
+    let w11 = material_word(index * 16u + 11u);
+    let w12 = material_word(index * 16u + 12u);
+    let w13 = material_word(index * 16u + 13u);
+    let w14 = material_word(index * 16u + 14u);
+    let w15 = material_word(index * 16u + 15u);
     return Material(
         bitcast<vec3f>(w0.xyz),
         bitcast<u32>(w0.w),
@@ -147,26 +163,28 @@ fn load_material(index: u32) -> Material {
         bitcast<f32>(w7.w),
         bitcast<vec3f>(w8.xyz),
         bitcast<u32>(w8.w),
-        bitcast<f32>(w9.x),
-        bitcast<f32>(w9.y),
-        bitcast<f32>(w9.z),
+        bitcast<vec3f>(w9.xyz),
         bitcast<u32>(w9.w),
-        bitcast<vec3f>(w10.xyz),
-        bitcast<f32>(w10.w),
+        bitcast<f32>(w10.x),
+        bitcast<f32>(w10.y),
+        bitcast<f32>(w10.z),
+        bitcast<u32>(w10.w),
         bitcast<vec3f>(w11.xyz),
         bitcast<f32>(w11.w),
-        bitcast<f32>(w12.x),
-        bitcast<f32>(w12.y),
-        bitcast<f32>(w12.z),
+        bitcast<vec3f>(w12.xyz),
         bitcast<f32>(w12.w),
         bitcast<f32>(w13.x),
         bitcast<f32>(w13.y),
         bitcast<f32>(w13.z),
         bitcast<f32>(w13.w),
         bitcast<f32>(w14.x),
-        bitcast<u32>(w14.y),
-        bitcast<u32>(w14.z),
-        bitcast<u32>(w14.w),
+        bitcast<f32>(w14.y),
+        bitcast<f32>(w14.z),
+        bitcast<f32>(w14.w),
+        bitcast<f32>(w15.x),
+        bitcast<u32>(w15.y),
+        bitcast<u32>(w15.z),
+        bitcast<u32>(w15.w),
     );
 }
 
@@ -189,15 +207,43 @@ fn load_texture(index: u32) -> Texture {
 }
 
 fn load_medium(index: u32) -> Medium {
-    let w0 = medium_word(index * 2u + 0u);
-    let w1 = medium_word(index * 2u + 1u);
+    let w0 = medium_word(index * 4u + 0u);
+    let w1 = medium_word(index * 4u + 1u);
+    let w2 = medium_word(index * 4u + 2u);
+    let w3 = medium_word(index * 4u + 3u);
     return Medium(
         bitcast<f32>(w0.x),
         bitcast<i32>(w0.y),
         bitcast<u32>(w0.z),
-        bitcast<u32>(w0.w),
+        bitcast<f32>(w0.w),
         bitcast<vec3f>(w1.xyz),
-        bitcast<u32>(w1.w),
+        bitcast<f32>(w1.w),
+        bitcast<vec3f>(w2.xyz),
+        bitcast<u32>(w2.w),
+        bitcast<i32>(w3.x),
+        bitcast<f32>(w3.y),
+        bitcast<vec2u>(w3.zw),
+    );
+}
+
+fn load_density_grid(index: u32) -> DensityGrid {
+    let w0 = density_grid_word(index * 6u + 0u);
+    let w1 = density_grid_word(index * 6u + 1u);
+    let w2 = density_grid_word(index * 6u + 2u);
+    let w3 = density_grid_word(index * 6u + 3u);
+    let w4 = density_grid_word(index * 6u + 4u);
+    let w5 = density_grid_word(index * 6u + 5u);
+    return DensityGrid(
+        bitcast<vec4f>(w0.xyzw),
+        bitcast<vec4f>(w1.xyzw),
+        bitcast<vec4f>(w2.xyzw),
+        bitcast<vec3f>(w3.xyz),
+        bitcast<u32>(w3.w),
+        bitcast<vec3f>(w4.xyz),
+        bitcast<u32>(w4.w),
+        bitcast<f32>(w5.x),
+        bitcast<u32>(w5.y),
+        bitcast<vec2u>(w5.zw),
     );
 }
 

@@ -132,6 +132,10 @@ const BECKMANN = 0x400u;
 const CONDUCTOR = 0x800u;
 // The diffuse base lies under a skin with the index `ior`.
 const PLASTIC = 0x1000u;
+// The surface only bounds a medium.
+const UNSEEN = 0x2000u;
+// Light walks under the surface.
+const SUBSURFACE = 0x4000u;
 // The `Texture::slot` of a bump map.
 const BUMP_SLOT = 15u;
 // A bit for each `Texture::slot` that emission depends on, unless the emitter has a clear coat.
@@ -156,6 +160,8 @@ const SHEET = 1u;
 const PANE = 2u;
 // No volume, but a boundary whose `ior` is the index behind it over the one in front.
 const BOUNDARY = 3u;
+// A participating medium, which bends no light.
+const FILLING = 4u;
 // Entries along the cosine and the roughness in the albedo tables.
 const ALBEDO_SIZE = 32u;
 // Entries along the index ratio in the glass albedo table.
@@ -189,6 +195,9 @@ struct Material {
     internal_scattering: f32,
     // The gradient of a bump map's height, in world space.
     slope: vec3f,
+    // The participating medium behind the surface in the low 16 bits, and the one in front in the high.
+    fillings: u32,
+    subsurface_radius: vec3f,
     spare: u32,
     // A thin film is `film_thickness + film_range` nanometres thick.
     film_thickness: f32,
@@ -247,10 +256,48 @@ struct Medium {
     ior: f32,
     priority: i32,
     form: u32,
-    unused: u32,
+    // (n − 1) / (n V), for the index n and the Abbe number V.
+    dispersion: f32,
     // Per unit of length.
     absorption: vec3f,
-    unused_too: u32,
+    anisotropy: f32,
+    scattering: vec3f,
+    // The `DensityGrid` that multiplies both, or `NONE`.
+    grid: u32,
+    // That of the glass which it fills. Glass with a higher one displaces it.
+    host_priority: i32,
+    // Of those in which its photons are gathered. It is negative where shadow rays take their place.
+    widest_cell: f32,
+    unused: vec2u,
+}
+
+// One use of a grid by a medium.
+struct DensityGrid {
+    // The rows of the map to its voxels, of which number i lies from i to i + 1.
+    x: vec4f,
+    y: vec4f,
+    z: vec4f,
+    // It is empty outside the box from `low` to `high`.
+    low: vec3f,
+    // The first of its root's cells.
+    root: u32,
+    high: vec3f,
+    // Those cells are 2 to this power of voxels wide.
+    shift: u32,
+    // Higher values are held to this.
+    densest: f32,
+    unused: u32,
+    unused_too: vec2u,
+}
+
+struct GridCell {
+    // No density is higher within a brick's cell. It is zero in all larger cells.
+    bound: f32,
+    // What a voxel of 65,535 stands for in the brick.
+    most: f32,
+    // The first cell of its node, or the first pair of its brick's voxels. If it is `NONE`, all are `most`.
+    child: u32,
+    unused: u32,
 }
 
 // ---- Lights ----
@@ -552,6 +599,8 @@ const RAY_SPLITS = 16u;
 const RAY_IS_LAST = 32u;
 // Other surfaces touch the one that it hits.
 const RAY_MEETS_SEVERAL = 64u;
+// It is scattered on its way, at `point`.
+const RAY_ENDS_IN_MEDIUM = 128u;
 
 // One traced ray, and the state of the path after it.
 struct RayRecord {
@@ -580,6 +629,10 @@ struct RayRecord {
     caustic: vec3f,
     // The scattering events before this ray.
     bounces: u32,
+    // In nanometres, once glass has made the path's light of one colour. Until then it is zero.
+    wavelength: f32,
+    unused: u32,
+    unused_too: vec2u,
 }
 
 // ---- Passes ----

@@ -14,6 +14,13 @@ const LIGHT_DIMENSION: u32 = 2u;
 const BSDF_DIMENSION: u32 = 3u;
 const ROULETTE_DIMENSION: u32 = 4u;
 const DIMENSIONS_PER_BOUNCE: u32 = 3u;
+// Those of a segment in a medium, which has a sampler of its own, beside the last three.
+const FLIGHT_DIMENSION: u32 = 0u;
+const SEGMENT_DIMENSION: u32 = 1u;
+// For `branch_sampler`: that segment's, the path's after it, and a shadow ray's.
+const MEDIUM_BRANCH: u32 = 1u;
+const ONWARD_BRANCH: u32 = 2u;
+const SHADOW_BRANCH: u32 = 3u;
 // The greatest f32 under 1.
 const BELOW_ONE: f32 = 0.99999994;
 
@@ -34,6 +41,11 @@ fn hash(value: u32) -> u32 {
 
 fn start_sampler(pixel: vec2u, index: u32, seed: u32) -> Sampler {
     return Sampler(hash(hash(pixel.x | (pixel.y << 16u)) ^ hash(seed + 0x68bc21ebu)), reverseBits(index));
+}
+
+// The same sample of sequences that are independent of those of `rng`.
+fn branch_sampler(rng: Sampler, branch: u32) -> Sampler {
+    return Sampler(hash(rng.key ^ (branch * 0x85ebca6bu)), rng.reversed_index);
 }
 
 // Flips each digit by a hash of those before it. The first digit goes in lowest and comes out highest. The constants

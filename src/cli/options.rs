@@ -56,7 +56,7 @@ pub struct SceneOptions {
     /// Fits radiance into PNG and JPEG pictures
     #[arg(long, value_name = "NAME", value_parser = one_of(ToneMap::NAMES))]
     tonemap: Option<ToneMap>,
-    /// Lights the scene with an equirectangular HDR or EXR map, or `studio`, in place of its own environment
+    /// Lights the scene with an equirectangular HDR or EXR map, or `studio` or `daylight`, in place of its own environment
     #[arg(long, value_name = "FILE")]
     environment: Option<PathBuf>,
     /// A further folder from which a model may read its textures and other files; may be repeated

@@ -3,8 +3,8 @@
 use glam::{UVec2, Vec3};
 
 use super::prelude::*;
-use crate::cpu::geometry::contact::find_contact;
-use crate::cpu::geometry::ray::{Ray, ray_past};
+use crate::cpu::geometry::contact::{find_contact, ray_through};
+use crate::cpu::geometry::ray::{Hit, Ray, ray_past};
 use crate::cpu::geometry::trace::trace;
 use crate::cpu::integrator::state::start_path;
 use crate::cpu::kernel::probe::{record_of, record_path};
@@ -27,18 +27,29 @@ impl Segment {
 
     /// The nearest surface, described in full.
     pub fn first_surface(self, scene: &Packed) -> RayRecord {
-        record_of(scene, &self.ray(), &find_contact(scene, &self.ray(), 0), 0, 0, false)
+        let (mut ray, mut contact) = (self.ray(), find_contact(scene, &self.ray(), 0));
+        while is_unseen(scene, &contact.hit) {
+            ray = ray_through(&ray, &contact);
+            contact = find_contact(scene, &ray, 0);
+        }
+        record_of(scene, &self.ray(), &contact, 0, 0, false, 0.0)
     }
 
     /// The object and the distance of each surface, nearest first.
     pub fn hits(self, scene: &Packed) -> impl Iterator<Item = (u32, f32)> {
         let mut ray = self.ray();
-        std::iter::from_fn(move || {
+        let hits = std::iter::from_fn(move || {
             let hit = trace(scene, &ray);
             ray = ray_past(&ray, &hit);
-            (hit.primitive_index != NONE).then_some((hit.object, hit.distance))
-        })
+            (hit.primitive_index != NONE).then_some(hit)
+        });
+        hits.filter(|hit| !is_unseen(scene, hit)).map(|hit| (hit.object, hit.distance))
     }
+}
+
+/// What only bounds a medium is no surface to these rays.
+fn is_unseen(scene: &Packed, hit: &Hit) -> bool {
+    hit.primitive_index != NONE && scene.material(scene.object(hit.object).material).flags & UNSEEN != 0
 }
 
 fn pixels(scene: &Packed) -> impl Iterator<Item = UVec2> + use<> {
@@ -72,7 +83,7 @@ pub(crate) fn pick(mut scene: Packed, pixel: UVec2, is_shown: impl Fn(usize) -> 
     (scene.uniforms.aperture, scene.uniforms.box_filter) = (0.0, 1);
     let mut ray = start_path(&scene, pixel, 0).ray;
     let mut hit = find_contact(&scene, &ray, 0).hit;
-    while hit.primitive_index != NONE && !is_shown(hit.object as usize) {
+    while is_unseen(&scene, &hit) || (hit.primitive_index != NONE && !is_shown(hit.object as usize)) {
         ray = ray_past(&ray, &hit);
         hit = trace(&scene, &ray);
     }

@@ -1,6 +1,7 @@
 //! Makes a scene of a model that no scene file places.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -77,6 +78,9 @@ impl BareModel {
             for index in self.plain_materials() {
                 builder.materials[index] = Material::diffuse(color).name(builder.materials[index].name.clone());
             }
+        }
+        for medium in builder.objects.iter_mut().filter_map(|object| object.inside.as_mut()) {
+            self.options.color.into_iter().for_each(|color| Arc::make_mut(medium).color = color.linear());
         }
         (builder.has_floor, builder.auto_exposure) = (self.options.floor, has_own_light);
         builder.origins.offers_lights = self.has_lights();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{LoadOptions, Model, Sources, gltf, obj, particles, ply, stl};
+use super::{LoadOptions, Model, Sources, gltf, grid, obj, particles, ply, stl};
 use crate::image_io::extension;
 use crate::{Error, Result};
 
@@ -20,6 +20,8 @@ const READERS: &[(&str, Reader)] = &[
     ("csv", particles::read_csv),
     ("pts", particles::read_pts),
     ("pdb", particles::read_pdb),
+    ("vdb", grid::read_cloud),
+    ("vol", grid::read_cloud),
 ];
 
 /// Printers build along +Z, and scanners are levelled about it.

@@ -32,7 +32,7 @@ pub(super) struct Model {
 
 /// How a scene file uses a model.
 pub(super) struct Use {
-    /// Gives its name and transform.
+    /// Gives its name, its transform and any medium.
     pub parent: Object,
     /// What each of the model's materials is called in the scene.
     pub own_materials: Arc<[MaterialId]>,
@@ -80,6 +80,7 @@ impl Model {
         let place = move |mut snapshot: Snapshot| {
             for object in &mut snapshot.objects {
                 object.material = own_materials[object.material.index()];
+                object.inside = parent.inside.clone().or(object.inside.take());
                 if !parent.name.is_empty() {
                     object.name =
                         if is_alone { parent.name.clone() } else { format!("{}/{}", parent.name, object.name) };

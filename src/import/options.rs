@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::ParticleOptions;
-use crate::Color;
+use crate::scene::Daylight;
+use crate::staging::studio;
+use crate::{Color, Environment};
 
 const AUTOMATIC_CAMERA: &str = "auto";
-const STUDIO: &str = "studio";
 
 /// What lights a model that is given alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,7 +60,7 @@ pub struct LoadOptions {
     /// Adds a floor under the scene, which catches its shadows.
     pub floor: bool,
     /// An HDR or EXR map that takes the place of the scene's environment, or of a bare model's studio.
-    /// The word `studio` stands for the studio.
+    /// The words `studio` and `daylight` stand for those.
     pub environment: Option<PathBuf>,
     /// Further folders from which a model may read its files, and in which those not beside it are looked for.
     /// Without any, it reads only from its own folder and from texture folders beside that, such as `../textures`.
@@ -82,8 +83,16 @@ impl LoadOptions {
         self.transparent || self.background.is_some()
     }
 
-    pub(crate) fn has_studio_environment(&self) -> bool {
-        self.environment.as_ref().is_some_and(|name| name.as_os_str() == STUDIO)
+    /// The environment, if it is given by a word and not by a file.
+    pub(crate) fn named_environment(&self) -> Option<fn() -> Environment> {
+        match self.environment.as_ref()?.to_str()? {
+            "studio" => Some(studio),
+            "daylight" => Some(|| {
+                let Daylight { elevation, azimuth, turbidity, .. } = Daylight::default();
+                Environment::daylight(elevation, azimuth, turbidity)
+            }),
+            _ => None,
+        }
     }
 
     /// The first choice made that a scene file makes for itself, and what it has for that.

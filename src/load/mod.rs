@@ -5,10 +5,9 @@ mod lighting;
 use std::path::Path;
 
 use crate::import::{Reading, Sources, read};
-use crate::staging::studio;
 use crate::{LoadOptions, Result, Scene};
 
-/// Reads a scene (`.toml`, Mitsuba's `.xml`, `.pbrt`) or a model (glTF, OBJ, PLY, STL, XYZ, CSV, PTS, PDB), by the
+/// Reads a scene (`.toml`, Mitsuba's `.xml`, `.pbrt`) or a model (glTF, OBJ, PLY, STL, XYZ, CSV, PTS, PDB, VDB, VOL), by the
 /// extension in any letter case.
 ///
 /// A bare model gets a camera that frames it, and a studio's light, unless it brings its own and they serve.
@@ -26,10 +25,9 @@ pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene>
 /// Like [`load_with`], and notes in `sources` what it read.
 pub(crate) fn load_from(path: &Path, options: &LoadOptions, sources: &Sources) -> Result<Scene> {
     let reading = read(path, options, sources)?;
-    let environment = match &options.environment {
-        Some(_) if options.has_studio_environment() => Some(studio()),
-        Some(map) => Some(sources.environment(map)?),
-        None => None,
+    let environment = match options.named_environment() {
+        Some(make) => Some(make()),
+        None => options.environment.as_ref().map(|map| sources.environment(map)).transpose()?,
     };
     let staged = |mut scene: Scene| {
         environment.clone().map_or(Ok(()), |environment| scene.set_environment(environment))?;

@@ -39,7 +39,7 @@ pub fn clamp(v: Vec3) -> Vec3 {
 /// assert_eq!(normalize(Vec3::new(0.0, 1e-30, 0.0)), Vec3::Y);
 /// assert_eq!(normalize(Vec3::ZERO), Vec3::ZERO);
 /// ```
-#[inline]
+#[inline(always)]
 pub fn normalize(v: Vec3) -> Vec3 {
     let squared = v.length_squared();
     if (1e-30..1e30).contains(&squared) { v / squared.sqrt() } else { normalize_extreme(v) }

@@ -8,8 +8,8 @@ use super::lights::SkyTables;
 use super::materials::Materials;
 use super::records::{
     self, ALPHA_BLEND, ALPHA_MASK, BECKMANN, BOUNDARY, BUMP_MAPPED, CAPSULE, CATCHES_SHADOWS, COAT_NORMAL_MAPPED,
-    CONDUCTOR, DISK, HIDES_BACK, INSTANCE, METAL, NONE, NORMAL_MAPPED, ONE_SIDED, PANE, PBR, PLANE, PLASTIC, QUAD,
-    SHEET, SPHERE, TRIANGLE, UNLIT,
+    CONDUCTOR, DISK, FILLING, HIDES_BACK, INSTANCE, METAL, NONE, NORMAL_MAPPED, ONE_SIDED, PANE, PBR, PLANE, PLASTIC,
+    QUAD, SHEET, SPHERE, SUBSURFACE, TRIANGLE, UNLIT,
 };
 use crate::scene::{Integrator, Scene};
 
@@ -67,6 +67,11 @@ features! {
     /// Glass that states the index in front of it.
     boundaries,
     absorption,
+    dispersion,
+    /// Participating media.
+    media,
+    grids,
+    subsurface,
     beckmann,
     /// Conductors with a complex index, and plastic.
     exact_fresnel,
@@ -155,6 +160,7 @@ impl Features {
         let is_like_air =
             |material: &records::Material| material.medium != 0 && materials.media[material.medium as usize].ior == 1.0;
         let clear_surfaces = alpha || thin_walls || thin_glass || any_material(&is_like_air);
+        let subsurface = any_flag(SUBSURFACE);
         let whitted = scene.settings.integrator == Integrator::Whitted;
         Self {
             whitted,
@@ -189,7 +195,11 @@ impl Features {
             plastic: any_flag(PLASTIC),
             one_sided: any_flag(ONE_SIDED),
             bumps: any_flag(BUMP_MAPPED),
-            absorption: materials.media.iter().any(|medium| medium.absorption != Vec3::ZERO),
+            absorption: materials.media.iter().any(|medium| medium.form != FILLING && medium.absorption != Vec3::ZERO),
+            dispersion: any_material(&|material| materials.media[material.medium as usize].dispersion > 0.0),
+            media: materials.media.iter().any(|medium| medium.form == FILLING),
+            grids: !materials.grids.is_empty(),
+            subsurface,
             pbr,
             unlit,
             sheen: any_material(&|material| material.sheen_color != Vec3::ZERO),
@@ -197,14 +207,14 @@ impl Features {
             anisotropy,
             iridescence: any_material(&|material| material.iridescence > 0.0),
             thin_walls,
-            diffuse_transmission: any_material(&|material| material.diffuse_transmission + material.subsurface > 0.0),
+            diffuse_transmission: subsurface || any_material(&|material| material.diffuse_transmission > 0.0),
             alpha,
             hidden_backs,
             textures: any_material(&|material| material.texture_count > 0),
             deep_textures: materials.textures.iter().any(|texture| texture.texel_bytes > 4),
             tangents: anisotropy || any_flag(NORMAL_MAPPED | COAT_NORMAL_MAPPED | BUMP_MAPPED),
             clear_surfaces,
-            passages: whitted || glass || clear_surfaces || hidden_backs || contacts,
+            passages: whitted || glass || clear_surfaces || hidden_backs || contacts || subsurface,
             contacts,
             transparent: scene.settings.is_cut_out(),
             shadow_catchers: scene.settings.is_cut_out() && any_flag(CATCHES_SHADOWS),

@@ -12,7 +12,7 @@ use super::filter;
 use super::geometry::Geometry;
 use super::guide::Guide;
 use super::lights::{self, Lights, SkyTables};
-use super::materials::{Images, Materials, Volumes, albedo};
+use super::materials::{Grids, Images, Materials, Volumes, albedo};
 use super::records::{ContactZone, NONE};
 use super::uniforms::Uniforms;
 use crate::Result;
@@ -27,6 +27,7 @@ pub(crate) struct Packed {
     pub scene: Scene,
     pub geometry: Arc<Geometry>,
     pub images: Arc<Images>,
+    pub grids: Arc<Grids>,
     pub materials: Arc<Materials>,
     pub contact_zones: Arc<Vec<ContactZone>>,
     pub lights: Arc<Lights>,
@@ -78,9 +79,13 @@ impl Packed {
             Some(old) => old.images.clone(),
             None => Arc::new(Images::new(&scene.materials)?),
         };
+        let grids = match same_objects.or_else(|| previous.filter(|old| old.grids.holds_all_of(scene))) {
+            Some(old) => old.grids.clone(),
+            None => Arc::new(Grids::new(scene)?),
+        };
         let materials = match same_materials {
             Some(old) => old.materials.clone(),
-            None => Arc::new(Materials::new(&scene.materials, &images, &geometry)?),
+            None => Arc::new(Materials::new(scene, &images, &grids, &geometry)?),
         };
         let contact_zones = match same_materials {
             Some(old) => old.contact_zones.clone(),
@@ -107,6 +112,7 @@ impl Packed {
             guide: Arc::default(),
             geometry,
             images,
+            grids,
             materials,
             contact_zones,
             lights,

@@ -1,6 +1,6 @@
 //! What a probe records of each ray that it traces, declared once for both tracers.
 
-use glam::{Vec3, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 
 use crate::shared::types::{constants, records};
 
@@ -21,6 +21,8 @@ constants! {
     RAY_IS_LAST = 32;
     /// Other surfaces touch the one that it hits.
     RAY_MEETS_SEVERAL = 64;
+    /// It is scattered on its way, at `point`.
+    RAY_ENDS_IN_MEDIUM = 128;
 }
 
 records! {
@@ -51,5 +53,9 @@ records! {
         caustic: Vec3,
         /// The scattering events before this ray.
         bounces: u32,
+        /// In nanometres, once glass has made the path's light of one colour. Until then it is zero.
+        wavelength: f32,
+        unused: u32,
+        unused_too: UVec2,
     }
 }

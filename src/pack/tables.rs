@@ -4,8 +4,8 @@ use glam::{UVec4, Vec4};
 
 use super::packed::Packed;
 use super::records::{
-    ContactZone, Emitter, GuideCell, GuideNode, Lamp, LightNode, Material, Medium, Node, Object, PhotonTarget,
-    PointEmitter, Primitive, Sun, Texture, Transform,
+    ContactZone, DensityGrid, Emitter, GridCell, GuideCell, GuideNode, Lamp, LightNode, Material, Medium, Node, Object,
+    PhotonTarget, PointEmitter, Primitive, Sun, Texture, Transform,
 };
 use crate::shared::types::Table;
 
@@ -40,6 +40,9 @@ tables! {
     vertex: Vec4 = geometry.attributes.vertices,
     /// The bytes of every image, four at a time.
     texel: u32 = images.texels,
+    /// The voxels of every grid's bricks, of 16 bits each.
+    voxel_pair: u32 = grids.voxel_pairs,
+    grid_cell: GridCell = grids.cells,
     /// The environment image, with each texel's sampling density in w.
     sky_texel: Vec4 = sky.texels,
     /// Cumulative distributions: over the rows of cells, and then within each row.
@@ -53,6 +56,7 @@ tables! {
     material: Material = materials.records,
     texture: Texture = materials.textures,
     medium: Medium = materials.media,
+    density_grid: DensityGrid = materials.grids,
     /// For each object, if any touch.
     contact_zone: ContactZone = contact_zones,
     /// For each object, the emitter of its first primitive, or NONE if light sampling leaves the object out.

@@ -9,8 +9,10 @@ use super::animation::{Motion, Track};
 use super::camera::Camera;
 use super::lights::{Environment, Light};
 use super::materials::{Material, MaterialId};
+use super::medium::Medium;
 use super::model::Scene;
 use super::names::Origins;
+use super::parameters::Parameters;
 use super::settings::Settings;
 use super::shapes::{Object, boxes, outline, subject};
 use crate::math::Bounds;
@@ -19,6 +21,8 @@ use crate::{Error, Result};
 const FLOOR_REFLECTANCE: f32 = 0.5;
 /// A share of the scene's size, which keeps the floor from coinciding with a flat underside.
 const FLOOR_GAP: f64 = 1e-4;
+/// Fog reaches this share of the scene's size above the highest thing in it.
+const FOG_HEADROOM: f64 = 0.01;
 
 /// Assembles a [`Scene`]. Nothing is checked until [`build`](Self::build).
 ///
@@ -46,6 +50,10 @@ pub struct SceneBuilder {
     /// Whether to lay a floor under the objects.
     pub(crate) has_floor: bool,
     pub(crate) tracks: Vec<Track>,
+    pub(crate) fog: Option<Arc<Medium>>,
+    /// Where a camera that is set later will stand.
+    pub(crate) viewpoint: Option<DVec3>,
+    pub(crate) ambient: Option<Arc<Medium>>,
 }
 
 impl Default for SceneBuilder {
@@ -69,6 +77,9 @@ impl SceneBuilder {
             auto_exposure: false,
             has_floor: false,
             tracks: Vec::new(),
+            fog: None,
+            viewpoint: None,
+            ambient: None,
         }
     }
 
@@ -86,6 +97,13 @@ impl SceneBuilder {
     /// Sets the environment.
     pub fn environment(&mut self, environment: Environment) -> &mut Self {
         self.environment = environment;
+        self
+    }
+
+    /// Fills the air with `medium`, up to just above the highest object or lamp, or the camera. The sun and the sky
+    /// shine in from above that. For another height, fill an [`Object::plane`] instead.
+    pub fn fog(&mut self, medium: impl Into<Arc<Medium>>) -> &mut Self {
+        self.fog = Some(medium.into());
         self
     }
 
@@ -116,6 +134,7 @@ impl SceneBuilder {
         let subject = bounds.map(|whole| if is_staged { subject(&self.objects, &boxes, whole) } else { whole });
         let to_frame = subject.filter(|_| self.camera.is_none());
         let outline = to_frame.map_or_else(Vec::new, |whole| outline(&self.objects, &boxes, whole)).into();
+        self.add_fog(bounds);
         if self.has_floor {
             self.add_floor(subject);
         }
@@ -128,6 +147,7 @@ impl SceneBuilder {
             settings: self.settings,
             camera: self.camera,
             environment: self.environment,
+            ambient: self.ambient,
             materials: Arc::new(self.materials),
             objects: Arc::new(self.objects),
             lights: Arc::new(self.lights),
@@ -142,6 +162,16 @@ impl SceneBuilder {
         })
     }
 
+    fn add_fog(&mut self, bounds: Option<Bounds>) {
+        let Some(fog) = self.fog.take() else { return };
+        let viewpoint = self.camera.as_ref().map(|camera| camera.position).or(self.viewpoint);
+        let points = self.lights.iter().filter_map(Light::position).chain(viewpoint);
+        let all = Bounds::around(points.chain(bounds.into_iter().flat_map(|bounds| [bounds.min, bounds.max])));
+        let above =
+            |all: Bounds| all.center().with_y(all.max.y + FOG_HEADROOM * (all.size().length() + all.max.y.abs()));
+        self.add(Object::plane(all.map_or(DVec3::Y, above), DVec3::Y).medium(fog).name("fog"));
+    }
+
     fn add_floor(&mut self, bounds: Option<Bounds>) {
         let material = self.material(Material::diffuse([FLOOR_REFLECTANCE; 3]).shadow_catcher().name("floor"));
         self.add(floor_under(bounds).material(material).name("floor"));
@@ -151,6 +181,7 @@ impl SceneBuilder {
         self.settings.check().map_err(|flaw| flaw.within("render"))?;
         self.camera.iter().try_for_each(Camera::check).map_err(|flaw| flaw.within("camera"))?;
         self.environment.check().map_err(|flaw| flaw.within("environment"))?;
+        self.fog.iter().try_for_each(|fog| fog.check_ranges()).map_err(|flaw| flaw.within("fog"))?;
         let mut checked_images = HashSet::new();
         for (index, material) in self.materials.iter().enumerate() {
             let place = || label("material", index, &material.name);

@@ -8,12 +8,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use glam::{DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::camera::Camera;
 use super::lights::{Absolute, Daylight, Environment, Light, LightKind, Sky, SkyImage};
 use super::materials::{Image, Material, MaterialKind, Slot, Texels, Texture};
+use super::medium::Medium;
 use super::mesh::Mesh;
 use super::model::Scene;
 use super::parameters::{Parameter, Parameters, Value};
@@ -33,7 +34,7 @@ impl Scene {
         let mut shared = HashMap::new();
         [
             ("camera", hash(|digest| digest.camera(&self.camera()))),
-            ("environment", hash(|digest| digest.environment(&self.environment))),
+            ("environment", hash(|digest| digest.surroundings(self))),
             ("lights", hash(|digest| self.lights.iter().for_each(|light| digest.light(light)))),
             ("materials", hash(|digest| self.materials.iter().for_each(|each| digest.material(each, &mut shared)))),
             ("objects", hash(|digest| self.objects.iter().for_each(|object| digest.object(object, &mut shared)))),
@@ -113,6 +114,11 @@ impl Digest {
         self.numbers(0, [fov, aperture, camera.focus(), orthographic_height.unwrap_or(0.0)]);
     }
 
+    fn surroundings(&mut self, scene: &Scene) {
+        self.environment(&scene.environment);
+        scene.ambient.iter().for_each(|medium| self.medium(medium));
+    }
+
     fn environment(&mut self, Environment { sky, strength, rotation }: &Environment) {
         self.numbers(0, [(*strength).into(), *rotation]);
         match sky {
@@ -158,6 +164,10 @@ impl Digest {
 
     fn parameters(&mut self, kind: &MaterialKind, mut unhashed: Unhashed) {
         self.positional_parameters(kind, &mut unhashed);
+        self.named_parameters(unhashed);
+    }
+
+    fn named_parameters(&mut self, mut unhashed: Unhashed) {
         // Sorted, so that the order of a table's rows does not matter.
         unhashed.0.sort_by_key(|parameter| parameter.key);
         for Parameter { key, value, .. } in unhashed.0.iter().filter(|parameter| !parameter.is_default()) {
@@ -205,12 +215,32 @@ impl Digest {
         }
     }
 
-    fn object(&mut self, Object { shape, material, transform, name: _ }: &Object, shared: &mut Shared) {
+    fn medium(&mut self, medium: &Medium) {
+        self.named_parameters(Unhashed(medium.parameters()));
+        let (grid, to_world) = medium.other_fields();
+        self.exact(&[grid.as_ref().map_or(0, |grid| grid.digest)]);
+        to_world.iter().for_each(|to_world| self.transform(to_world));
+    }
+
+    fn object(
+        &mut self,
+        Object { shape, material, transform, inside, outside, name: _ }: &Object,
+        shared: &mut Shared,
+    ) {
         let own = || hash(|digest| digest.shape(shape));
         let shape = shape.shared_address().map_or_else(own, |address| *shared.entry(address).or_insert_with(own));
         self.exact(&[shape, material.0.into()]);
-        let matrix = transform.matrix3;
-        self.points(&[matrix.x_axis, matrix.y_axis, matrix.z_axis, transform.translation]);
+        self.transform(transform);
+        for (side, medium) in [inside, outside].into_iter().enumerate() {
+            if let Some(medium) = medium {
+                let own = || hash(|digest| digest.medium(medium));
+                self.exact(&[side as u64, *shared.entry(Arc::as_ptr(medium).addr()).or_insert_with(own)]);
+            }
+        }
+    }
+
+    fn transform(&mut self, &DAffine3 { matrix3: matrix, translation }: &DAffine3) {
+        self.points(&[matrix.x_axis, matrix.y_axis, matrix.z_axis, translation]);
     }
 
     fn shape(&mut self, shape: &Shape) {

@@ -57,6 +57,12 @@ pub struct Grid {
     pub(crate) digest: u128,
 }
 
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
 impl Grid {
     /// A grid of `size` voxels that fill the box from `min` to `max`. In `values`, x runs fastest and z slowest.
     ///
@@ -129,6 +135,14 @@ impl Grid {
         self.bricks.iter().fold(0.0, |sum, (_, brick)| sum + brick.sum())
     }
 
+    pub(crate) fn sum_of_squares(&self) -> f64 {
+        let of = |Brick { most, shares }: &Brick| {
+            let square = |&share: &u16| (f64::from(share) / f64::from(u16::MAX)).powi(2);
+            f64::from(*most).powi(2) * shares.as_ref().map_or(BRICK_VOXELS as f64, |all| all.iter().map(square).sum())
+        };
+        self.bricks.iter().map(|(_, brick)| of(brick)).sum()
+    }
+
     /// Of the extent, in the grid's own space.
     pub(crate) fn bounds(&self) -> Bounds {
         let corner = |index: u32| {
@@ -140,6 +154,7 @@ impl Grid {
     }
 
     /// Zero wherever there is no brick.
+    #[cfg(test)]
     pub(crate) fn voxel(&self, at: UVec3) -> f32 {
         let found = self.bricks.binary_search_by_key(&order(at / SIDE), |&(place, _)| order(place));
         found.map_or(0.0, |index| {

@@ -10,6 +10,7 @@ mod framing;
 mod grid;
 mod lights;
 mod materials;
+mod medium;
 mod mesh;
 mod model;
 mod names;
@@ -24,15 +25,16 @@ pub use builder::SceneBuilder;
 pub use camera::Camera;
 pub(crate) use check::{BRIGHTEST, Flaw, LARGEST_COORDINATE};
 pub use grid::Grid;
-pub(crate) use grid::{BRICK_SIZE, BRICK_VOXELS, GridBuilder};
+pub(crate) use grid::{BRICK_SIZE, BRICK_VOXELS, Brick, GridBuilder};
 pub(crate) use lights::{Absolute, Daylight, Extinction, LightKind, Sky, SkyImage};
 pub use lights::{Environment, Light};
 #[cfg(test)]
 pub(crate) use materials::Channel;
 pub use materials::{AlphaMode, Distribution, Image, Material, MaterialId, Pbr, Slot, Texture, Wrap};
 pub(crate) use materials::{
-    Conductor, Diffuse, Glass, MaterialKind, Metal, Texels, with_texture_inputs, with_textured_parameters,
+    Conductor, Diffuse, Glass, MaterialKind, Metal, OpticalGlass, Texels, with_texture_inputs, with_textured_parameters,
 };
+pub use medium::Medium;
 pub use mesh::Mesh;
 pub(crate) use mesh::{Ring, revolved};
 pub use model::Scene;

@@ -11,6 +11,7 @@ use super::animation::Motion;
 use super::camera::Camera;
 use super::lights::{Environment, Light};
 use super::materials::Material;
+use super::medium::Medium;
 use super::names::{Names, Origins};
 use super::settings::Settings;
 use super::shapes::{Object, Shape};
@@ -29,6 +30,8 @@ pub struct Scene {
     /// The direction and lens of the automatic camera, if they were chosen. While it is `camera`, frames are framed anew.
     pub(crate) framing: Option<Camera>,
     pub(crate) environment: Environment,
+    /// What fills all space, as far as no object says otherwise. Only other renderers' scenes have it.
+    pub(crate) ambient: Option<Arc<Medium>>,
     /// The first is the default material.
     pub(crate) materials: Arc<Vec<Material>>,
     pub(crate) objects: Arc<Vec<Object>>,
@@ -143,6 +146,11 @@ impl Scene {
 
     pub(crate) fn material_of(&self, object: &Object) -> &Material {
         &self.materials[object.material.index()]
+    }
+
+    /// Each use of a medium.
+    pub(crate) fn media(&self) -> impl Iterator<Item = &Arc<Medium>> {
+        self.objects.iter().flat_map(Object::media).chain(&self.ambient)
     }
 
     /// For each object, what its glass makes of it.

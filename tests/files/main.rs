@@ -7,6 +7,7 @@ mod foreign;
 mod gltf;
 mod grids;
 mod images;
+mod media;
 mod motion;
 mod normals;
 mod openexr;

@@ -22,8 +22,9 @@ from numpy.typing import NDArray
 HERE = Path(__file__).resolve().parent
 PARTS = HERE / "mitsuba" / "parts"
 SAMPLES = 1024
-# Light samples do not pass clear sheets in Mitsuba, so the floor below them is noisy.
-MORE_SAMPLES = {"thin-dielectric": 32 * SAMPLES}
+MEDIA = ("medium-fog", "medium-in-glass", "medium-grid", "medium-around")
+# Light samples do not pass clear sheets in Mitsuba, so the floor below them is noisy. So are its media.
+MORE_SAMPLES = {"thin-dielectric": 32 * SAMPLES} | dict.fromkeys(MEDIA, 8 * SAMPLES)
 
 Array = NDArray[Any]
 
@@ -84,11 +85,20 @@ def write_images(mi: Any) -> None:
     mi.Bitmap(sky.astype(np.float32)).write(str(PARTS / "sky.exr"))
 
 
+def write_grid() -> None:
+    """A plume that leans and widens, so that each axis can be told from the others."""
+    z, y, x = np.meshgrid(*[(np.arange(count) + 0.5) / count for count in (10, 16, 12)], indexing="ij")
+    density = np.clip(1 - np.hypot(x - 0.3 - 0.3 * y, z - 0.6 + 0.2 * y) / (0.2 + 0.25 * y), 0, 1)
+    header = struct.pack("<3sB5i6f", b"VOL", 3, 1, 12, 16, 10, 1, 0, 0, 0, 1, 1, 1)
+    (PARTS / "plume.vol").write_bytes(header + density.astype("<f4").tobytes())
+
+
 def with_mitsuba(names: list[str]) -> None:
     mi: Any = importlib.import_module("mitsuba")
     mi.set_variant("scalar_rgb")
     write_meshes()
     write_images(mi)
+    write_grid()
     for path in sorted(PARTS.parent.glob("*.xml")):
         if not names or path.stem in names:
             picture = np.array(mi.render(mi.load_file(str(path)), spp=MORE_SAMPLES.get(path.stem, SAMPLES)))

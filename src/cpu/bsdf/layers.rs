@@ -5,11 +5,12 @@
 use glam::{FloatExt, Mat3, Vec2, Vec3, Vec4};
 
 use super::albedo::{anisotropic_albedo, glass_albedo, specular_albedo};
+use super::thin_film::{ThinFilm, film_of, film_reflectance, glass_reflectance, has_film, index_of_reflectance};
 use crate::cpu::geometry::surface::Surface;
 use crate::cpu::math::basis::basis_around;
 use crate::cpu::medium::stack::MediumInterface;
 use crate::cpu::prelude::*;
-use crate::math::microfacet::{fresnel_conductor, fresnel_dielectric, schlick_weight};
+use crate::math::microfacet::{fresnel_conductor, schlick_weight};
 use crate::math::{normalize, reflect};
 
 #[derive(Clone, Copy, Default)]
@@ -21,6 +22,8 @@ pub(crate) struct Bsdf {
     pub diffuse: Vec3,
     pub falloff: f32,
     pub translucent: Vec3,
+    /// Whether that is not zero, which is asked at every turn.
+    pub is_translucent: bool,
     pub sheen: Vec3,
     pub sheen_roughness: f32,
     pub f0: Vec3,
@@ -28,6 +31,11 @@ pub(crate) struct Bsdf {
     pub exact: Vec3,
     pub exact_eta: Vec3,
     pub exact_k: Vec3,
+    pub thin_film: ThinFilm,
+    pub film_metal: Vec3,
+    pub film_eta: Vec3,
+    pub film_k: Vec3,
+    pub film_mean: Vec3,
     pub glass: f32,
     pub eta: f32,
     pub eta_scale: f32,
@@ -89,11 +97,16 @@ fn head_on_reflectance(eta: Vec3, k: Vec3) -> Vec3 {
 
 #[inline]
 pub(crate) fn fresnel_correction(bsdf: &Bsdf, cosine: f32) -> Vec3 {
+    let mut filmed = Vec3::ZERO;
+    if bsdf.film_metal != Vec3::ZERO {
+        filmed =
+            bsdf.film_metal * (film_reflectance(bsdf.thin_film, cosine, bsdf.film_eta, bsdf.film_k) - bsdf.film_mean);
+    }
     if bsdf.exact == Vec3::ZERO {
-        return Vec3::ZERO;
+        return filmed;
     }
     let schlick = head_on_reflectance(bsdf.exact_eta, bsdf.exact_k).lerp(Vec3::ONE, schlick_weight(cosine));
-    bsdf.exact * (fresnel_conductor(cosine.clamp(0.0, 1.0), bsdf.exact_eta, bsdf.exact_k) - schlick)
+    filmed + bsdf.exact * (fresnel_conductor(cosine.clamp(0.0, 1.0), bsdf.exact_eta, bsdf.exact_k) - schlick)
 }
 
 #[inline]
@@ -108,6 +121,10 @@ fn schlick_albedo(scene: &Packed, cosine: f32, roughness: f32) -> Vec2 {
     }
     let weight = schlick_weight(cosine);
     Vec2::new(1.0 - weight, weight)
+}
+
+fn facet_cosine(bsdf: &Bsdf, albedo: Vec2) -> f32 {
+    if bsdf.alpha.x > 0.0 { 1.0 - (albedo.y / albedo.element_sum()).max(1e-20).powf(0.2) } else { bsdf.outgoing.z }
 }
 
 fn apply_anisotropy(bsdf: &mut Bsdf, direction: Vec3, strength: f32) {
@@ -151,8 +168,22 @@ fn add_metal(bsdf: &mut Bsdf, material: &Material, albedo: Vec2, weight: f32) {
     (bsdf.f0, bsdf.f90) = (material.color * gain, gain);
 }
 
+fn add_filmed_metal(bsdf: &mut Bsdf, material: &Material, albedo: Vec2, weight: f32) {
+    let is_exact = material.flags & CONDUCTOR != 0;
+    let (tint, eta) =
+        if is_exact { (material.color, material.eta) } else { (Vec3::ONE, index_of_reflectance(material.color)) };
+    let mean = film_reflectance(bsdf.thin_film, facet_cosine(bsdf, albedo), eta, material.k);
+    (bsdf.film_eta, bsdf.film_k, bsdf.film_mean) = (eta, material.k, mean);
+    let gain = tint * weight * (1.0 + tint * mean * (1.0 / albedo.element_sum() - 1.0));
+    bsdf.f0 += mean * gain;
+    bsdf.f90 += mean * gain;
+    if bsdf.alpha.x > 0.0 {
+        bsdf.film_metal = gain;
+    }
+}
+
 fn add_sheet(scene: &Packed, bsdf: &mut Bsdf, material: &Material, eta: f32, weight: f32) {
-    let single = fresnel_dielectric(bsdf.outgoing.z, eta);
+    let single = glass_reflectance(bsdf.thin_film, bsdf.outgoing.z, eta);
     let reflected = 2.0 * single / (1.0 + single);
     let gain =
         weight / albedo_of_facets(bsdf, schlick_albedo(scene, bsdf.outgoing.z, material.roughness)).element_sum();
@@ -160,7 +191,7 @@ fn add_sheet(scene: &Packed, bsdf: &mut Bsdf, material: &Material, eta: f32, wei
     bsdf.f90 += reflected * gain;
     if bsdf.alpha.x > 0.0 {
         (bsdf.transmitted, bsdf.probabilities.z) =
-            (material.color * (1.0 - reflected) * gain, weight * (1.0 - reflected));
+            (material.color * (1.0 - reflected) * gain, weight * (1.0 - reflected).max_element());
     } else {
         bsdf.through = material.color * (1.0 - reflected) * weight;
     }
@@ -170,7 +201,13 @@ fn add_sheet(scene: &Packed, bsdf: &mut Bsdf, material: &Material, eta: f32, wei
 #[inline]
 fn add_glass(scene: &Packed, bsdf: &mut Bsdf, material: &Material, boundary: &MediumInterface, weight: f32) {
     if boundary.is_invisible {
-        bsdf.through = material.color * weight;
+        let mut reflected = Vec3::ZERO;
+        if has_film(bsdf.thin_film) && material.ior == 1.0 {
+            reflected = glass_reflectance(bsdf.thin_film, bsdf.outgoing.z, 1.0);
+            bsdf.f0 += reflected * weight;
+            bsdf.f90 += reflected * weight;
+        }
+        bsdf.through = material.color * (1.0 - reflected) * weight;
         return;
     }
     if boundary.is_thin {
@@ -194,6 +231,17 @@ fn add_skin(scene: &Packed, bsdf: &mut Bsdf, material: &Material, layer: Vec2, w
     material.color.lerp(deepened, material.internal_scattering)
 }
 
+fn add_dielectric_film(bsdf: &mut Bsdf, material: &Material, f0: Vec3, albedo: Vec2, weight: f32) -> Vec3 {
+    let layer = bsdf.thin_film;
+    let reflected = film_reflectance(layer, facet_cosine(bsdf, albedo), index_of_reflectance(f0), Vec3::ZERO);
+    bsdf.f0 += reflected * weight * layer.strength;
+    bsdf.f90 += reflected * weight * layer.strength;
+    if material.flags & CONDUCTOR == 0 {
+        bsdf.exact *= 1.0 - layer.strength;
+    }
+    (1.0 - reflected * albedo.element_sum()).clamp(Vec3::ZERO, Vec3::ONE)
+}
+
 fn add_dielectric(scene: &Packed, bsdf: &mut Bsdf, material: &Material, albedo: Vec2, weight: f32) {
     let f0 = material.f0.min(Vec3::ONE) * material.specular;
     let (mut color, mut reflected) = (material.color, f0.max_element() * albedo.x + material.specular * albedo.y);
@@ -203,14 +251,20 @@ fn add_dielectric(scene: &Packed, bsdf: &mut Bsdf, material: &Material, albedo: 
             reflected += fresnel_correction(bsdf, bsdf.outgoing.z).x * bsdf.falloff / weight;
         }
     }
-    let below = color * weight * (1.0 - reflected).max(0.0);
+    let (mut entering, mut bare) = (Vec3::splat((1.0 - reflected).max(0.0)), weight);
+    if has_film(bsdf.thin_film) && weight > 0.0 {
+        entering = entering.lerp(add_dielectric_film(bsdf, material, f0, albedo, weight), bsdf.thin_film.strength);
+        bare *= 1.0 - bsdf.thin_film.strength;
+    }
+    let (matte, below) = (entering.min_element(), color * weight * entering);
     let thin = if material.medium == 0 { material.transmission } else { 0.0 };
-    bsdf.f0 += f0 * weight;
-    bsdf.f90 += material.specular * weight;
-    bsdf.diffuse = below * (1.0 - thin);
+    bsdf.f0 += f0 * bare;
+    bsdf.f90 += material.specular * bare;
+    bsdf.diffuse = color * weight * matte * (1.0 - thin);
     if material.diffuse_transmission > 0.0 {
-        let share = weight * (1.0 - reflected).max(0.0) * (1.0 - thin) * material.diffuse_transmission;
+        let share = weight * matte * (1.0 - thin) * material.diffuse_transmission;
         bsdf.translucent = material.diffuse_transmission_color * share;
+        bsdf.is_translucent = bsdf.translucent != Vec3::ZERO;
         bsdf.diffuse *= 1.0 - material.diffuse_transmission;
     }
     bsdf.probabilities.x += bsdf.diffuse.max_element() + bsdf.translucent.max_element();
@@ -231,13 +285,18 @@ fn add_layers(scene: &Packed, bsdf: &mut Bsdf, material: &Material, boundary: &M
         albedo = anisotropic_albedo(scene, bsdf.outgoing, bsdf.alpha, material.anisotropy).truncate().truncate();
     }
     albedo = albedo_of_facets(bsdf, albedo);
-    add_metal(bsdf, material, albedo, arriving * material.metallic);
+    bsdf.thin_film = film_of(material);
+    let metal = arriving * material.metallic;
+    add_metal(bsdf, material, albedo, metal * (1.0 - bsdf.thin_film.strength));
     let dielectric = arriving * (1.0 - material.metallic);
     let solid = if material.medium != 0 { material.transmission } else { 0.0 };
     if solid > 0.0 {
         add_glass(scene, bsdf, material, boundary, dielectric * solid);
     }
     add_dielectric(scene, bsdf, material, albedo, dielectric * (1.0 - solid));
+    if has_film(bsdf.thin_film) && metal > 0.0 {
+        add_filmed_metal(bsdf, material, albedo, metal * bsdf.thin_film.strength);
+    }
     bsdf.probabilities.y = (bsdf.f0 * albedo.x + bsdf.f90 * albedo.y).max_element();
     let probabilities = bsdf.probabilities.map(f32::sqrt);
     bsdf.probabilities = probabilities / probabilities.element_sum().max(f32::MIN_POSITIVE);

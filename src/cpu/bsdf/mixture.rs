@@ -6,13 +6,14 @@ use glam::{FloatExt, Vec2, Vec3};
 
 use super::layers::{Bsdf, fresnel_correction, local_view};
 use super::lobes::{BsdfEval, evaluate_diffuse, evaluate_glass, evaluate_specular, sample_glass};
+use super::thin_film::{glass_tint, has_film};
 use crate::cpu::math::basis::basis_around;
 use crate::cpu::prelude::*;
 use crate::cpu::sampling::sampler::remap;
 use crate::cpu::sampling::warp::sample_cosine;
 use crate::cpu::texture::material::coverage;
 use crate::math::microfacet::{beckmann_over_ggx, sample_visible_normal, schlick_weight, sheen_lobe};
-use crate::math::reflect;
+use crate::math::{normalize, reflect};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct BsdfSample {
@@ -37,7 +38,7 @@ fn is_rough(bsdf: &Bsdf) -> bool {
 
 #[inline]
 pub(crate) fn is_translucent(bsdf: &Bsdf) -> bool {
-    bsdf.translucent != Vec3::ZERO
+    bsdf.is_translucent
 }
 
 #[inline]
@@ -72,6 +73,12 @@ pub(crate) fn transparency(material: &Material, bsdf: &Bsdf) -> Vec3 {
 }
 
 pub(crate) fn pass_probability(material: &Material, bsdf: &Bsdf) -> f32 {
+    if has_film(bsdf.thin_film) {
+        let reflected = bsdf.f0.max_element().clamp(0.0, 1.0);
+        let shares = Vec2::new(reflected, 1.0 - reflected).map(f32::sqrt);
+        let passing = bsdf.through.max_element().min(shares.y / shares.element_sum());
+        return 1.0 - coverage(material) + coverage(material) * passing;
+    }
     transparency(material, bsdf).max_element().min(1.0)
 }
 
@@ -104,7 +111,11 @@ fn with_facets(bsdf: &Bsdf, lobe: BsdfEval, incoming: Vec3) -> BsdfEval {
 
 fn evaluate_transmission(bsdf: &Bsdf, incoming: Vec3) -> BsdfEval {
     if bsdf.glass > 0.0 {
-        let glass = evaluate_glass(bsdf.eta, bsdf.alpha, bsdf.outgoing, incoming);
+        let mut glass = evaluate_glass(bsdf.eta, bsdf.alpha, bsdf.outgoing, incoming);
+        if has_film(bsdf.thin_film) {
+            let half = normalize(bsdf.outgoing + incoming * if incoming.z > 0.0 { 1.0 } else { bsdf.eta });
+            glass.value *= glass_tint(bsdf.thin_film, bsdf.outgoing.dot(half).abs(), bsdf.eta, incoming.z > 0.0);
+        }
         let transmitted = bsdf.transmitted * (bsdf.eta * bsdf.eta / bsdf.eta_scale);
         let weight = if incoming.z > 0.0 { Vec3::splat(bsdf.glass) } else { transmitted };
         return BsdfEval { value: glass.value * weight, pdf: glass.pdf };
@@ -174,6 +185,9 @@ fn sample_microfacet(bsdf: &Bsdf, random: Vec3) -> BsdfSample {
         incoming =
             sample_glass(bsdf.eta, outgoing, half, remap(random.z, probabilities.x + probabilities.y, probability));
         weight = if incoming.z < 0.0 { bsdf.transmitted / bsdf.eta_scale } else { Vec3::splat(bsdf.glass) };
+        if has_film(bsdf.thin_film) && !is_glossy {
+            weight *= glass_tint(bsdf.thin_film, outgoing.z, bsdf.eta, incoming.z > 0.0);
+        }
     }
     if incoming.z == 0.0 || probability <= 0.0 {
         return BsdfSample::default();

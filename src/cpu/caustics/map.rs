@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::cpu::bsdf::layers::Bsdf;
 use crate::cpu::bsdf::mixture::evaluate_bsdf;
+use crate::cpu::medium::phase::evaluate_phase;
 use crate::cpu::prelude::*;
 use crate::cpu::sampling::sampler::hash;
 use crate::math::product;
@@ -13,33 +14,47 @@ use crate::math::product;
 pub(crate) struct PhotonCell {
     pub key: u32,
     pub bucket: u32,
-    pub area: f32,
+    pub width: f32,
+    pub share: f32,
 }
 
 #[inline(always)]
-fn cell_side(grid: &PhotonGrid, point: Vec3, scale: f32) -> f32 {
+fn cell_side(grid: &PhotonGrid, point: Vec3, scale: f32, widest: f32) -> f32 {
     let from_camera = point - Vec3::new(grid.x.w, grid.y.w, grid.z.w);
     let reach = (from_camera.length() * grid.growth).max(grid.least_reach) * scale;
-    f32::from_bits(reach.to_bits() & 0x7f80_0000)
+    f32::from_bits(reach.min(widest).to_bits() & 0x7f80_0000)
 }
 
 #[inline(always)]
-pub(crate) fn photon_cell(scene: &Packed, grid: &PhotonGrid, point: Vec3, is_coarse: bool) -> PhotonCell {
-    let scale = if is_coarse { COARSENESS as f32 } else { 1.0 };
+pub(crate) fn photon_cell(
+    scene: &Packed,
+    grid: &PhotonGrid,
+    point: Vec3,
+    is_coarse: bool,
+    widest_cell: f32,
+) -> PhotonCell {
+    let (is_in_medium, mut scale, mut widest) =
+        (widest_cell != 0.0, if is_coarse { COARSENESS as f32 } else { 1.0 }, FAR);
+    if is_in_medium {
+        (scale, widest) = (scale * MEDIUM_WIDENING, (widest_cell.min(1e9) / grid.unit).max(grid.least_reach / 4.0));
+    }
     // `floor` is a call into the C library on older processors.
     let floor = |v: Vec3| v.as_ivec3().saturating_sub(v.cmplt(v.as_ivec3().as_vec3()).into());
     let offset = (point - scene.uniforms.position).extend(1.0);
     let placed = Vec3::new(grid.x.dot(offset), grid.y.dot(offset), grid.z.dot(offset));
-    let outer = cell_side(grid, placed, 2.828 * scale);
-    let side = cell_side(grid, (floor(placed * outer.recip()).as_vec3() + 0.5) * outer, scale);
+    let outer = cell_side(grid, placed, 2.828 * scale, 2.828 * widest);
+    let side = cell_side(grid, (floor(placed * outer.recip()).as_vec3() + 0.5) * outer, scale, widest);
     let cell = floor(placed * side.recip()).as_uvec3();
-    let row = hash(
-        hash(cell.x.wrapping_add(side.to_bits().wrapping_add(flag_if(is_coarse, 0x9e37_79b9)))).wrapping_add(cell.y),
-    );
-    let width = side * grid.unit;
+    let kind = (u32::from(is_coarse) + 2 * u32::from(is_in_medium)).wrapping_mul(0x9e37_79b9);
+    let row = hash(hash(cell.x.wrapping_add(side.to_bits().wrapping_add(kind))).wrapping_add(cell.y));
     let bucket = hash(row.wrapping_add(cell.z)) % scene.uniforms.photon_count;
     let share = if is_coarse { 1.0 } else { (COARSENESS - 1) as f32 } / COARSENESS as f32;
-    PhotonCell { key: hash(row ^ hash(cell.z)), bucket, area: MEAN_SECTION * width * width * share }
+    PhotonCell { key: hash(row ^ hash(cell.z)), bucket, width: side * grid.unit, share }
+}
+
+#[inline]
+pub(crate) fn cell_shrinking(sample: u32) -> f32 {
+    (-(sample.saturating_add(1).ilog2() as f32) / 6.0).exp2()
 }
 
 pub(crate) fn is_coarse_photon(index: u32) -> bool {
@@ -66,7 +81,7 @@ pub(crate) fn gather_photons(
     is_coarse: bool,
 ) -> Vec3 {
     let Some(map) = scene.photon_maps.of(sample) else { return Vec3::ZERO };
-    let cell = photon_cell(scene, &map.grid, point, is_coarse);
+    let cell = photon_cell(scene, &map.grid, point, is_coarse, 0.0);
     let [count, ref tickets @ ..] = map.buckets[cell.bucket as usize];
     if count == 0 {
         return Vec3::ZERO;
@@ -82,7 +97,28 @@ pub(crate) fn gather_photons(
             flux += product(evaluated.value - evaluated.sharp, photon.power) / slant;
         }
     }
-    flux * (count as f32 / (kept as f32 * cell.area))
+    flux * (count as f32 / (kept as f32 * (MEAN_SECTION * cell.width * cell.width * cell.share)))
+}
+
+pub(crate) fn gather_in_medium(
+    scene: &Packed,
+    sample: u32,
+    (point, direction): (Vec3, Vec3),
+    anisotropy: f32,
+    most_bounces: u32,
+    is_coarse: bool,
+    widest_cell: f32,
+) -> Vec3 {
+    let Some(map) = scene.photon_maps.of(sample) else { return Vec3::ZERO };
+    let cell = photon_cell(scene, &map.grid, point, is_coarse, widest_cell * cell_shrinking(sample));
+    let [count, ref tickets @ ..] = map.buckets[cell.bucket as usize];
+    let (kept, mut flux) = (count.min(BUCKET_PHOTONS), Vec3::ZERO);
+    for photon in tickets[..kept as usize].iter().map(|&ticket| &map.photons[index_on(ticket) as usize]) {
+        if photon.key == cell.key && photon.bounces <= most_bounces {
+            flux += photon.power * evaluate_phase(anisotropy, direction.dot(photon.direction));
+        }
+    }
+    flux * (count as f32 / (kept.max(1) as f32 * cell.width * cell.width * cell.width * cell.share))
 }
 
 #[cfg(test)]

@@ -35,7 +35,9 @@ pub(crate) fn record_aov_geometry(scene: &Packed, aov: &mut AovSample, hit: &Hit
 
 pub(crate) fn record_aov_material(aov: &mut AovSample, weight: Vec3, material: &Material, bsdf: &Bsdf, emission: Vec3) {
     let share = material.diffuse_transmission * (1.0 - material.metallic) * (1.0 - material.transmission);
-    let color = material.color.lerp(material.diffuse_transmission_color, share);
+    let color = material
+        .color
+        .lerp(material.diffuse_transmission_color, if material.flags & SUBSURFACE == 0 { share } else { 0.0 });
     record_aov_color(aov, weight, if material.kind == UNLIT { emission } else { color + emission });
     let specular = (bsdf.f0 + bsdf.transmitted).max_element();
     if aov.is_final != 0 {

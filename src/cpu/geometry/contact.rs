@@ -6,8 +6,8 @@ use super::ray::{Hit, Ray, ray_past};
 use super::surface::surface_at;
 use super::trace::trace;
 use crate::cpu::medium::stack::{
-    Media, MediumInterface, interface_between, medium_interface, stated_interface, with_medium, without_latest,
-    without_medium,
+    Media, MediumInterface, exchange_at, interface_between, medium_interface, refilled, stated_interface, with_medium,
+    without_latest, without_medium,
 };
 use crate::cpu::prelude::*;
 
@@ -30,6 +30,7 @@ struct Gathering {
     entered: Media,
     last_medium: u32,
     last_rank: u32,
+    filled: Media,
     left: Media,
 }
 
@@ -42,10 +43,12 @@ fn is_in_contact_zone(scene: &Packed, ray: &Ray, hit: &Hit) -> bool {
 }
 
 fn gather_hit(scene: &Packed, gathering: &mut Gathering, contact: &mut Contact, under: u32, hit: &Hit, is_front: bool) {
-    let medium = scene.material(scene.object(hit.object).material).medium;
-    let is_volume = medium != 0 && scene.medium(medium).form != SHEET;
+    let &Material { medium, fillings, flags, .. } = scene.material(scene.object(hit.object).material);
+    let (is_glass, is_unseen) = (medium != 0 && scene.medium(medium).form != SHEET, flags & UNSEEN != 0);
+    let is_volume = is_glass || is_unseen;
     let rank = scene.contact_zone(hit.object).rank;
-    let precedence = rank | flag_if(!is_volume, BOUNDS_NO_VOLUME | flag_if(is_front, FACES_RAY));
+    let precedence =
+        rank | flag_if(!is_volume, BOUNDS_NO_VOLUME | flag_if(is_front, FACES_RAY)) | flag_if(!is_unseen, IS_SEEN);
     if under != 0 && (precedence >= under || rank == under & RANK_BITS) {
         return;
     }
@@ -54,11 +57,16 @@ fn gather_hit(scene: &Packed, gathering: &mut Gathering, contact: &mut Contact, 
     if precedence >= gathering.top {
         (gathering.top, contact.hit) = (precedence, *hit);
     }
+    if is_volume && fillings != 0 {
+        let (left, entered) = exchange_at(fillings, is_front);
+        gathering.left = if left == 0 { gathering.left } else { with_medium(gathering.left, left) };
+        gathering.filled = if entered == 0 { gathering.filled } else { with_medium(gathering.filled, entered) };
+    }
     if let &Medium { form: BOUNDARY, ior, .. } = scene.medium(medium) {
         contact.ratio *= if is_front { ior } else { 1.0 / ior };
-    } else if is_volume && !is_front {
+    } else if is_glass && !is_front {
         gathering.left = with_medium(gathering.left, medium);
-    } else if is_volume {
+    } else if is_glass {
         let is_last = rank >= gathering.last_rank;
         let earlier = if is_last { std::mem::replace(&mut gathering.last_medium, medium) } else { medium };
         if earlier != 0 {
@@ -69,8 +77,11 @@ fn gather_hit(scene: &Packed, gathering: &mut Gathering, contact: &mut Contact, 
 }
 
 fn media_beyond(gathering: &Gathering) -> Media {
-    let Gathering { entered, last_medium, mut left, .. } = *gathering;
+    let Gathering { entered, last_medium, mut filled, mut left, .. } = *gathering;
     let mut media = if last_medium == 0 { entered } else { with_medium(entered, last_medium) };
+    while filled != 0 {
+        (media, filled) = (with_medium(media, filled as u32 & 0xffff), without_latest(filled));
+    }
     while left != 0 {
         (media, left) = (without_medium(media, left as u32 & 0xffff), without_latest(left));
     }
@@ -123,15 +134,16 @@ pub(crate) fn contact_interface(
     scene: &Packed,
     contact: &Contact,
     media: Media,
-    medium: u32,
+    &Material { medium, fillings, .. }: &Material,
     is_front: bool,
     is_spread: bool,
 ) -> MediumInterface {
     if contact.is_joint {
         if scene.medium(medium).form == BOUNDARY {
-            return stated_interface(media, contact.ratio);
+            return stated_interface(if scene.features.media { contact.beyond } else { media }, contact.ratio);
         }
         return interface_between(scene, media, contact.beyond, medium, is_spread);
     }
-    medium_interface(scene, media, medium, is_front, is_spread)
+    let boundary = medium_interface(scene, media, medium, is_front, is_spread);
+    MediumInterface { beyond: refilled(boundary.beyond, fillings, is_front), ..boundary }
 }

@@ -28,7 +28,7 @@ pub(crate) fn flat_in_world(scene: &Packed, primitive: &Primitive, object: &Obje
     placed
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn flat_normal(placed: &Primitive, object: &Object) -> Vec3 {
     normalize(placed.b.cross(placed.c)) * if object.flags & MIRRORED != 0 { -1.0 } else { 1.0 }
 }

@@ -7,6 +7,7 @@ pub(crate) mod path;
 pub(crate) mod photon;
 pub(crate) mod roulette;
 mod shade_background;
+mod shade_medium;
 pub(crate) mod shade_shadow;
 pub(crate) mod shade_surface;
 pub(crate) mod state;

@@ -3,6 +3,7 @@
 //! Twin of `shaders/integrator/path.wgsl`, which has the reasons and sources.
 
 use super::shade_background::shade_background;
+use super::shade_medium::{is_in_medium, shade_medium};
 use super::shade_shadow::shade_shadow;
 use super::shade_surface::shade_surface;
 use super::state::{PathState, ShadowState};
@@ -40,7 +41,11 @@ pub(crate) fn advance_path(
     contact: &Contact,
 ) -> Option<ShadowState> {
     if let Some(shadow) = shadow {
-        return shade_shadow(scene, path, shadow, ray, contact);
+        let onward = shade_shadow(scene, path, shadow, ray, contact);
+        return if scene.features.media && onward.is_none() { path.waiting.take() } else { onward };
+    }
+    if is_in_medium(scene, path) {
+        return path.advance_in_medium(scene, *ray, *contact);
     }
     if scene.features.absorption {
         path.throughput *= transmittance(scene, path.media, contact.hit.distance - ray.start);
@@ -50,4 +55,18 @@ pub(crate) fn advance_path(
         return None;
     }
     shade_surface(scene, path, ray, contact)
+}
+
+impl PathState {
+    /// The rest of the shader's `advance_path`, kept out of the way of scenes without media.
+    #[inline(never)]
+    fn advance_in_medium(&mut self, scene: &Packed, ray: Ray, contact: Contact) -> Option<ShadowState> {
+        let (event, whole) = (shade_medium(scene, self, &ray, &contact.hit), Ray { end: FAR, ..ray });
+        if event.arrives && contact.hit.primitive_index == NONE {
+            shade_background(scene, self, &whole);
+        } else if event.arrives {
+            self.waiting = shade_surface(scene, self, &whole, &contact);
+        }
+        event.shadow.or_else(|| self.waiting.take())
+    }
 }

@@ -9,7 +9,7 @@ use crate::cpu::prelude::*;
 use crate::cpu::sampling::sampler::sample_3d;
 
 #[inline(always)]
-fn survive(path: &mut PathState, probability: f32) {
+pub(crate) fn survive(path: &mut PathState, probability: f32) {
     let survival = probability.min(if path.bounces >= DEEP_BOUNCES { MOST_DEEP_SURVIVAL } else { 1.0 });
     if survival < 1.0 {
         let survives = sample_3d(path.rng, ROULETTE_DIMENSION, path.bounces).x < survival;

@@ -7,7 +7,9 @@ use glam::Vec3;
 use super::catcher::resample_light;
 use super::cutout::{is_towards_backdrop, seen_through, shadow_strength};
 use super::roulette::{guided_roulette, russian_roulette};
-use super::state::{PathState, Scattering, ShadowState, add_light, importance_scale, last_context};
+use super::state::{
+    PathState, Scattering, ShadowState, add_light, importance_scale, is_walking, last_context, start_shadow,
+};
 use crate::cpu::bsdf::layers::{Bsdf, bsdf_at};
 use crate::cpu::bsdf::mixture::{
     evaluate_bsdf, is_translucent, is_transmitted, near_probability, non_delta_lobes, pass_probability, transparency,
@@ -23,7 +25,9 @@ use crate::cpu::guiding::bounce::{LocalGuide, guide_at, guided_pdf, sample_guide
 use crate::cpu::light::emission::{emission_of, through_coat};
 use crate::cpu::light::sample::{LightSampleContext, shadow_ray};
 use crate::cpu::light::selection::{light_pdf, sample_light};
+use crate::cpu::medium::dispersion::{color_of_wavelength, index_change};
 use crate::cpu::medium::stack::{Media, MediumInterface};
+use crate::cpu::medium::subsurface::{entrance_material, exit_material, has_subsurface, start_walk};
 use crate::cpu::prelude::*;
 use crate::cpu::sampling::mis::mis_weight;
 use crate::cpu::sampling::sampler::{sample_3d, sample_for_primitive};
@@ -109,7 +113,7 @@ fn sample_direct_light(
         return None;
     }
     let spawned = spawn_ray(surface, light.direction, transmitted, if transmitted { beyond } else { path.media });
-    Some(ShadowState { ray: shadow_ray(&spawned, &light), media: spawned.media, contribution, is_for_alpha: false })
+    Some(start_shadow(shadow_ray(&spawned, &light), spawned.media, contribution))
 }
 
 #[inline(always)]
@@ -153,7 +157,7 @@ fn scatter(
         }
         None => russian_roulette(path),
     }
-    path.bounces += 1;
+    (path.bounces, path.steps) = (path.bounces + 1, 0);
     path.is_active = path.throughput != Vec3::ZERO;
     shadow
 }
@@ -170,7 +174,7 @@ fn catch_shadow(scene: &Packed, path: &mut PathState, object: u32, surface: &Sur
     let is_lit = light.pdf > 0.0;
     path.alpha += if is_lit { depth } else { 0.0 };
     let ray = shadow_ray(&spawn_ray(surface, light.direction, false, path.media), &light);
-    is_lit.then_some(ShadowState { ray, media: path.media, contribution: Vec3::splat(depth), is_for_alpha: true })
+    is_lit.then_some(ShadowState { is_for_alpha: true, ..start_shadow(ray, path.media, Vec3::splat(depth)) })
 }
 
 pub(crate) fn passes_through(path: &mut PathState, surface: &Surface, material: &Material, bsdf: &Bsdf) -> bool {
@@ -180,6 +184,35 @@ pub(crate) fn passes_through(path: &mut PathState, surface: &Surface, material: 
     let passes = probability > 0.0 && sample_for_primitive(path.rng, occasion, surface.id) < probability;
     path.throughput *= if passes { transparent / probability } else { Vec3::splat(covered) / (1.0 - probability) };
     passes
+}
+
+pub(crate) fn has_crossed(ray: &Ray, surface: &Surface) -> bool {
+    (ray.origin - surface.point).dot(surface.normal) < 0.0
+}
+
+pub(crate) fn disperse(
+    scene: &Packed,
+    path: &PathState,
+    bsdf: &mut Bsdf,
+    boundary: &MediumInterface,
+    medium: u32,
+    is_front: bool,
+) -> bool {
+    let change = index_change(scene, path.media, boundary, medium, is_front, path.wavelength);
+    if change == 1.0 || bsdf.glass == 0.0 {
+        return false;
+    }
+    bsdf.eta *= change;
+    if !path.is_dispersed {
+        bsdf.transmitted *= color_of_wavelength(path.wavelength);
+    }
+    true
+}
+
+fn ends_walk(path: &mut PathState, surface: &Surface) -> bool {
+    path.walk.depth = if surface.is_front { path.walk.depth + 1 } else { path.walk.depth - 1 };
+    path.bounces -= u32::from(!is_walking(path));
+    !is_walking(path)
 }
 
 #[inline(always)]
@@ -199,11 +232,23 @@ pub(crate) fn shade_surface(scene: &Packed, path: &mut PathState, ray: &Ray, con
     }
 
     let (at, mut storage) = (shading_point_of(hit, &surface), None);
-    let material = material_at(scene, &at, object, material, EVERY_SLOT, &mut storage);
+    let mut material = material_at(scene, &at, object, material, EVERY_SLOT, &mut storage);
+    let for_walk;
+    if has_subsurface(material) {
+        for_walk = if !is_walking(path) {
+            entrance_material(material, surface.is_front)
+        } else if ends_walk(path, &surface) {
+            exit_material(material)
+        } else {
+            path.ray = ray_through(ray, contact);
+            return None;
+        };
+        material = &for_walk;
+    }
     add_emission(scene, path, ray, hit, object, &surface, material);
-    let boundary = contact_interface(scene, contact, path.media, material.medium, surface.is_front, path.is_spread);
+    let boundary = contact_interface(scene, contact, path.media, material, surface.is_front, path.is_spread);
     let tangent = tangent_at(scene, &at, object, material);
-    let bsdf = bsdf_at(scene, &surface, tangent, material, -ray.direction, &boundary, RADIANCE_TRANSPORT);
+    let mut bsdf = bsdf_at(scene, &surface, tangent, material, -ray.direction, &boundary, RADIANCE_TRANSPORT);
     if may_pass(material) && passes_through(path, &surface, material, &bsdf) {
         (path.ray, path.media) = (ray_through(ray, contact), boundary.beyond);
         return None;
@@ -220,5 +265,15 @@ pub(crate) fn shade_surface(scene: &Packed, path: &mut PathState, ray: &Ray, con
     if has_photons(scene) {
         add_caustic(scene, path, &surface, &bsdf);
     }
-    scatter(scene, path, &surface, &bsdf, &boundary)
+    let disperses =
+        scene.features.dispersion && disperse(scene, path, &mut bsdf, &boundary, material.medium, surface.is_front);
+    let mut shadow = scatter(scene, path, &surface, &bsdf, &boundary);
+    path.is_dispersed |= disperses && has_crossed(&path.ray, &surface);
+    if has_subsurface(material) {
+        shadow.take_if(|shadow| has_crossed(&shadow.ray, &surface));
+        if has_crossed(&path.ray, &surface) {
+            (path.walk, path.last.is_delta) = (start_walk(material, &surface), true);
+        }
+    }
+    shadow
 }

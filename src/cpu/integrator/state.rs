@@ -10,7 +10,10 @@ use crate::cpu::film::aov::start_aov;
 use crate::cpu::geometry::ray::Ray;
 use crate::cpu::geometry::spawn::ray_from;
 use crate::cpu::light::sample::LightSampleContext;
+use crate::cpu::medium::connection::Connection;
+use crate::cpu::medium::dispersion::sample_wavelength;
 use crate::cpu::medium::stack::Media;
+use crate::cpu::medium::subsurface::Walk;
 use crate::cpu::prelude::*;
 use crate::cpu::sampling::sampler::{Sampler, start_sampler};
 
@@ -31,6 +34,11 @@ pub(crate) struct PathState {
     pub media: Media,
     pub rng: Sampler,
     pub bounces: u32,
+    pub steps: u32,
+    pub walk: Walk,
+    pub waiting: Option<ShadowState>,
+    pub wavelength: f32,
+    pub is_dispersed: bool,
     pub throughput: Vec3,
     pub eta_scale: f32,
     pub guiding_scale: f32,
@@ -52,6 +60,12 @@ pub(crate) struct ShadowState {
     pub media: Media,
     pub contribution: Vec3,
     pub is_for_alpha: bool,
+    pub connection: Connection,
+}
+
+#[inline(always)]
+pub(crate) fn start_shadow(ray: Ray, media: Media, contribution: Vec3) -> ShadowState {
+    ShadowState { ray, media, contribution, is_for_alpha: false, connection: Connection::default() }
 }
 
 #[inline(always)]
@@ -64,6 +78,11 @@ pub(crate) fn start_path(scene: &Packed, pixel: UVec2, index: u32) -> PathState 
         media: spawned.media,
         rng,
         bounces: 0,
+        steps: 0,
+        walk: Walk::default(),
+        waiting: None,
+        wavelength: if scene.features.dispersion { sample_wavelength(rng) } else { 0.0 },
+        is_dispersed: false,
         throughput: Vec3::ONE,
         eta_scale: 1.0,
         guiding_scale: 1.0,
@@ -77,6 +96,11 @@ pub(crate) fn start_path(scene: &Packed, pixel: UVec2, index: u32) -> PathState 
         alpha: 1.0,
         aov: if scene.features.passes { start_aov(rng) } else { AovSample::default() },
     }
+}
+
+#[inline]
+pub(crate) fn is_walking(path: &PathState) -> bool {
+    path.walk.depth > 0
 }
 
 #[inline]

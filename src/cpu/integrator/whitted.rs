@@ -10,6 +10,7 @@ use super::camera::camera_ray;
 use super::cutout::{is_towards_backdrop, seen_through, shadow_strength};
 use crate::cpu::bsdf::layers::{Bsdf, bsdf_at, fresnel_correction};
 use crate::cpu::bsdf::mixture::{evaluate_matte, is_transmitted, transparency};
+use crate::cpu::bsdf::thin_film::glass_reflectance;
 use crate::cpu::geometry::contact::{contact_interface, find_contact, ray_through};
 use crate::cpu::geometry::ray::{Hit, Ray};
 use crate::cpu::geometry::spawn::{SpawnedRay, ray_from, spawn_ray};
@@ -18,12 +19,13 @@ use crate::cpu::light::distant::evaluate_sky;
 use crate::cpu::light::emission::{emission_of, through_coat};
 use crate::cpu::light::emitters::sample_lamp;
 use crate::cpu::light::sample::{LightEval, LightSample, shadow_ray};
-use crate::cpu::medium::stack::{Media, MediumInterface, transmittance};
+use crate::cpu::medium::flight::ray_transmittance;
+use crate::cpu::medium::stack::{Media, MediumInterface};
 use crate::cpu::prelude::*;
-use crate::cpu::sampling::sampler::start_sampler;
+use crate::cpu::sampling::sampler::{Sampler, start_sampler};
 use crate::cpu::texture::mapping::{shading_point_of, tangent_at};
 use crate::cpu::texture::material::{coverage, is_hidden, material_at};
-use crate::math::microfacet::{fresnel_dielectric, schlick_weight};
+use crate::math::microfacet::schlick_weight;
 use crate::math::{normalize, product, reflect, refract};
 
 #[derive(Clone, Copy, Default)]
@@ -83,7 +85,7 @@ fn light_through(scene: &Packed, spawned: &SpawnedRay, light: &LightSample, ligh
     while share.cmpgt(Vec3::ZERO).any() {
         let contact = find_contact(scene, &ray, media);
         let hit = contact.hit;
-        share *= transmittance(scene, media, hit.distance - ray.start);
+        share *= ray_transmittance(scene, media, &ray, &hit, 0, Sampler::default());
         if hit.primitive_index == NONE || ray.any_hit {
             return share * f32::from(hit.primitive_index == NONE);
         }
@@ -91,7 +93,7 @@ fn light_through(scene: &Packed, spawned: &SpawnedRay, light: &LightSample, ligh
         let surface = surface_at(scene, &ray, &hit, object);
         let plain = scene.material(object.material);
         let material = material_at(scene, &shading_point_of(&hit, &surface), object, plain, EVERY_SLOT, &mut storage);
-        let boundary = contact_interface(scene, &contact, media, material.medium, surface.is_front, true);
+        let boundary = contact_interface(scene, &contact, media, material, surface.is_front, true);
         if hit.object != light_object {
             share *= transparency(material, &polished_bsdf(scene, &ray, &hit, &surface, material, &boundary));
         }
@@ -104,7 +106,7 @@ fn mirror_share(bsdf: &Bsdf, cosine: f32) -> Vec3 {
     let share = bsdf.f0.lerp(bsdf.f90, schlick_weight(cosine))
         + fresnel_correction(bsdf, cosine)
         + bsdf.coat * COAT_F0.lerp(1.0, schlick_weight(cosine));
-    if bsdf.glass > 0.0 { share + bsdf.glass * fresnel_dielectric(cosine, bsdf.eta) } else { share }
+    if bsdf.glass > 0.0 { share + bsdf.glass * glass_reflectance(bsdf.thin_film, cosine, bsdf.eta) } else { share }
 }
 
 fn blinn_phong(bsdf: &Bsdf, roughness: f32, incoming: Vec3) -> Vec3 {
@@ -167,7 +169,8 @@ fn split(branches: &mut Branches, branch: &Branch, surface: &Surface, bsdf: &Bsd
     keep(reflected, product(branch.weight, mirror_share(bsdf, bsdf.outgoing.z)), bsdf.glass > 0.0 && !surface.is_front);
     if bsdf.glass > 0.0 {
         let direction = normalize(refract(branch.ray.direction, normal, 1.0 / bsdf.eta));
-        let share = bsdf.transmitted * (1.0 - fresnel_dielectric(bsdf.outgoing.z, bsdf.eta)) / bsdf.eta_scale;
+        let share =
+            bsdf.transmitted * (1.0 - glass_reflectance(bsdf.thin_film, bsdf.outgoing.z, bsdf.eta)) / bsdf.eta_scale;
         keep(
             spawn_ray(surface, direction, true, boundary.beyond),
             branch.weight * share * direction.length_squared(),
@@ -179,7 +182,7 @@ fn split(branches: &mut Branches, branch: &Branch, surface: &Surface, bsdf: &Bsd
 pub(crate) fn follow_branch(scene: &Packed, branches: &mut Branches, mut branch: Branch) -> Vec4 {
     let contact = find_contact(scene, &branch.ray, branch.media);
     let hit = contact.hit;
-    branch.weight *= transmittance(scene, branch.media, hit.distance - branch.ray.start);
+    branch.weight *= ray_transmittance(scene, branch.media, &branch.ray, &hit, 0, Sampler::default());
     let (is_direct_view, seen) = (branch.bounces == 0, seen_through(scene, branch.weight));
     if hit.primitive_index == NONE {
         let sky = product(branch.weight, evaluate_sky(scene, branch.ray.direction, is_direct_view).value).extend(0.0);
@@ -190,7 +193,7 @@ pub(crate) fn follow_branch(scene: &Packed, branches: &mut Branches, mut branch:
     let surface = surface_at(scene, &branch.ray, &hit, object);
     let plain = scene.material(object.material);
     let material = material_at(scene, &shading_point_of(&hit, &surface), object, plain, EVERY_SLOT, &mut storage);
-    let boundary = contact_interface(scene, &contact, branch.media, material.medium, surface.is_front, false);
+    let boundary = contact_interface(scene, &contact, branch.media, material, surface.is_front, false);
     let bsdf = polished_bsdf(scene, &branch.ray, &hit, &surface, material, &boundary);
     let is_unseen = is_direct_view && is_hidden(material, surface.is_front);
     let weight = branch.weight * if is_unseen { Vec3::ONE } else { transparency(material, &bsdf) };

@@ -14,7 +14,7 @@ fn trace_photons(scene: &Packed, sample: u32) -> PhotonMap {
     let (grid, count) = (scene.photon_grid(sample), scene.uniforms.photon_count);
     let traced = |index: u32| {
         trace_photon(scene, sample, index).map_or((Photon::default(), NONE), |landing| {
-            let cell = photon_cell(scene, &grid, landing.point, is_coarse_photon(index));
+            let cell = photon_cell(scene, &grid, landing.point, is_coarse_photon(index), landing.widest_cell);
             (Photon { key: cell.key, ..landing.photon }, cell.bucket)
         })
     };

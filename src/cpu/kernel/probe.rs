@@ -10,8 +10,9 @@ use crate::cpu::geometry::contact::{Contact, contact_interface, find_contact};
 use crate::cpu::geometry::ray::Ray;
 use crate::cpu::geometry::surface::surface_at;
 use crate::cpu::integrator::path::{advance_path, has_ended, has_shadow_ray, next_media, next_ray};
-use crate::cpu::integrator::state::start_path;
+use crate::cpu::integrator::state::{is_walking, start_path};
 use crate::cpu::integrator::whitted::{Branch, Branches, first_branch, follow_branch, keep_branch, take_heaviest};
+use crate::cpu::medium::dispersion::index_change;
 use crate::cpu::medium::stack::Media;
 use crate::cpu::prelude::*;
 
@@ -22,6 +23,7 @@ pub(crate) fn record_of(
     media: Media,
     bounces: u32,
     is_shadow: bool,
+    wavelength: f32,
 ) -> RayRecord {
     let hit = &contact.hit;
     let mut record = RayRecord {
@@ -39,8 +41,12 @@ pub(crate) fn record_of(
         record.flags |= flag_if(surface.is_front, RAY_HITS_FRONT);
         record.flags |= flag_if(contact.is_joint || contact.skip != hit.id, RAY_MEETS_SEVERAL);
         (record.point, record.normal, record.part) = (surface.point, surface.shading_normal, hit.id - object.first_id);
-        let medium = scene.material(object.material).medium;
-        record.eta = contact_interface(scene, contact, media, medium, surface.is_front, false).eta;
+        let material = scene.material(object.material);
+        let boundary = contact_interface(scene, contact, media, material, surface.is_front, false);
+        record.eta = boundary.eta;
+        if wavelength > 0.0 {
+            record.eta *= index_change(scene, media, &boundary, material.medium, surface.is_front, wavelength);
+        }
     }
     record
 }
@@ -51,11 +57,20 @@ pub(crate) fn record_path(scene: &Packed, pixel: UVec2, index: u32) -> Vec<RayRe
     while !has_ended(&path, &shadow) && records.len() < MOST_RECORDED_RAYS as usize {
         let ray = next_ray(&path, &shadow);
         let contact = find_contact(scene, &ray, next_media(&path, &shadow));
-        let mut record = record_of(scene, &ray, &contact, path.media, path.bounces, has_shadow_ray(&shadow));
+        let mut record =
+            record_of(scene, &ray, &contact, path.media, path.bounces, has_shadow_ray(&shadow), path.wavelength);
+        let (steps, was_walking) = (path.steps, is_walking(&path));
         shadow = advance_path(scene, &mut path, shadow, &ray, &contact);
         let is_last = has_ended(&path, &shadow);
-        record.flags |= flag_if(!is_last && next_ray(&path, &shadow).start > 0.0, RAY_PASSES);
-        record.flags |= flag_if(path.bounces > record.bounces, RAY_SCATTERS) | flag_if(is_last, RAY_IS_LAST);
+        let scatters = path.bounces > record.bounces || (was_walking && !is_walking(&path));
+        record.flags |= flag_if(path.is_active && path.ray.start > 0.0, RAY_PASSES);
+        record.flags |= flag_if(scatters, RAY_SCATTERS) | flag_if(is_last, RAY_IS_LAST);
+        if path.steps > steps {
+            record.flags = record.flags & RAY_IS_LAST | RAY_SCATTERS | RAY_ENDS_IN_MEDIUM;
+            (record.point, record.distance, record.object) =
+                (path.ray.origin, record.origin.distance(path.ray.origin), NONE);
+        }
+        record.wavelength = if path.is_dispersed { path.wavelength } else { 0.0 };
         (record.next_direction, record.throughput, record.pdf) = (path.ray.direction, path.throughput, path.last.pdf);
         records.push(RayRecord { color: path.radiance.extend(path.alpha), caustic: path.caustic, ..record });
     }
@@ -76,7 +91,7 @@ fn record_branches(scene: &Packed, pixel: UVec2, index: u32) -> Vec<RayRecord> {
     let (mut records, mut color, mut is_last) = (Vec::new(), Vec4::W, false);
     while !is_last {
         let contact = find_contact(scene, &branch.ray, branch.media);
-        let mut record = record_of(scene, &branch.ray, &contact, branch.media, branch.bounces, false);
+        let mut record = record_of(scene, &branch.ray, &contact, branch.media, branch.bounces, false, 0.0);
         let mut children = Branches::default();
         color += follow_branch(scene, &mut children, branch);
         for child in children.into_iter().take_while(|child| child.weight.max_element() > 0.0) {

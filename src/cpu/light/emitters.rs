@@ -62,13 +62,14 @@ pub(crate) fn flat_density(placed: &Primitive) -> f32 {
     parallelograms / span.dot(normalize(span))
 }
 
+#[inline(always)]
 fn spherical_quad(point: Vec3, placed: &Primitive) -> SphericalQuad {
     let (kind, corner) = (kind_of(placed), placed.a - point);
     let size = placed.b.length_squared() + placed.c.length_squared();
     if kind == DISK || (corner + (placed.b + placed.c) / 2.0).length_squared() > 2.0 * size {
         return SphericalQuad::default();
     }
-    let [a, b, d] = [corner, corner + placed.b, corner + placed.c].map(normalize);
+    let (a, b, d) = (normalize(corner), normalize(corner + placed.b), normalize(corner + placed.c));
     let c = if kind == QUAD { normalize(corner + placed.b + placed.c) } else { d };
     let angles = Vec2::new(solid_angle(a, b, c), if kind == QUAD { solid_angle(a, d, c) } else { 0.0 });
     SphericalQuad { a, b, c, d, angles: if angles.element_sum() > LEAST_SOLID_ANGLE { angles } else { Vec2::ZERO } }

@@ -33,6 +33,26 @@ pub(crate) fn without_medium(media: Media, medium: u32) -> Media {
     media & later | without_latest(media) & !later
 }
 
+#[inline]
+pub(crate) fn holds_medium(media: Media, medium: u32) -> bool {
+    media != 0 && without_medium(media, medium) != media
+}
+
+pub(crate) fn exchange_at(fillings: u32, entering: bool) -> (u32, u32) {
+    if entering { (fillings >> 16, fillings & 0xffff) } else { (fillings & 0xffff, fillings >> 16) }
+}
+
+#[inline(always)]
+pub(crate) fn refilled(media: Media, fillings: u32, entering: bool) -> Media {
+    if fillings == 0 {
+        return media;
+    }
+    match exchange_at(fillings, entering) {
+        (left, 0) => without_medium(media, left),
+        (left, entered) => with_medium(without_medium(media, left), entered),
+    }
+}
+
 pub(crate) fn dominant_medium(scene: &Packed, media: Media) -> &Medium {
     let (mut dominant, mut rest) = (scene.medium(media as u32 & 0xffff), without_latest(media));
     while rest != 0 {
@@ -43,6 +63,11 @@ pub(crate) fn dominant_medium(scene: &Packed, media: Media) -> &Medium {
         rest = without_latest(rest);
     }
     dominant
+}
+
+#[inline]
+pub(crate) fn is_in_glass(scene: &Packed, media: Media) -> bool {
+    media != 0 && (!scene.features.media || dominant_medium(scene, media).form != FILLING)
 }
 
 pub(crate) fn interface_between(
@@ -56,8 +81,8 @@ pub(crate) fn interface_between(
     let eta = far / near;
     let mut boundary = MediumInterface { beyond, eta, eta_scale: eta * eta, is_invisible: far == near, is_thin: false };
     if scene.medium(medium).form == PANE {
-        (boundary.eta_scale, boundary.is_thin) = (1.0, is_spread && before == 0);
-        boundary.is_invisible |= is_spread && before != 0;
+        (boundary.eta_scale, boundary.is_thin) = (1.0, is_spread && !is_in_glass(scene, before));
+        boundary.is_invisible |= is_spread && is_in_glass(scene, before);
     }
     boundary
 }
@@ -94,7 +119,7 @@ pub(crate) fn medium_interface(
 
 #[inline]
 pub(crate) fn transmittance(scene: &Packed, media: Media, length: f32) -> Vec3 {
-    if !scene.features.absorption || media == 0 {
+    if !scene.features.absorption || !is_in_glass(scene, media) {
         return Vec3::ONE;
     }
     (-(dominant_medium(scene, media).absorption * length.min(1e20)).min(Vec3::splat(100.0))).exp()

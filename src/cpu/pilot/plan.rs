@@ -13,6 +13,8 @@ use crate::pack::PhotonPlan;
 /// A light is bright if it has this many times the mean radiance: if it fills less than that share of all directions,
 /// where it is the only one.
 const BRIGHT: f32 = 24.0;
+/// Cells within glass must be small, or they would blur light across it. Paths then beat photons for wider lights.
+const BRIGHT_FOR_FILLED_GLASS: f32 = 8.0 * BRIGHT;
 /// Photons that miss the view by more would leave nearly all cells empty.
 const MOST_MISS: f32 = 3.0;
 /// The trial ends early once its photons are worth this share of as many that are aimed perfectly.
@@ -22,6 +24,10 @@ const MOST_ROUNDS: u32 = 9;
 const TRIAL_PHOTONS: u32 = 4096;
 /// For each pixel and sample.
 const LEAST_PHOTONS_PER_PIXEL: f32 = 1.0 / 32.0;
+/// The same where they make beams in a medium, over which they are spread far more thinly.
+const LEAST_PHOTONS_FOR_BEAMS: f32 = 0.5;
+/// The worth of a photon in a medium that gathers none. It still shows that there is a caustic for shadow rays to carry.
+const UNGATHERED: f32 = 1e-3;
 const LEAST_PHOTONS: u32 = 1024;
 /// Two maps of this many fit the largest storage buffer that WebGPU promises.
 const MOST_PHOTONS: u32 = (1 << 20) - COARSENESS;
@@ -59,7 +65,10 @@ fn learn(scene: &Packed) -> Option<(PhotonPlan, Uniforms)> {
     let mut scene = scene.clone();
     (scene.uniforms.seed, scene.features.clamp, scene.features.passes) = (0, false, false);
     let view = View::of(&scene)?;
-    scene.uniforms.caustic_radiance = BRIGHT * view.mean_radiance(&scene);
+    let gathers_within =
+        |material: &Material| material.medium != 0 && scene.medium(material.fillings & 0xffff).widest_cell > 0.0;
+    let bright = if scene.materials.records.iter().any(gathers_within) { BRIGHT_FOR_FILLED_GLASS } else { BRIGHT };
+    scene.uniforms.caustic_radiance = bright * view.mean_radiance(&scene);
     let mut trial = Trial::run(&scene, &view)?;
     if trial.miss > MOST_MISS {
         // The noise of photons grows with its square, and so paths now find all but far brighter lights sooner.
@@ -69,7 +78,8 @@ fn learn(scene: &Packed) -> Option<(PhotonPlan, Uniforms)> {
 
     let share = (trial.caustics / (trial.caustics + f64::from(view.brightness))) as f32;
     // Four where caustics are all of the picture, as in a pool, and a quarter where they are an eighth.
-    let per_pixel = (share.powf(2.0 / 3.0) + 3.0 * share.powi(3)).max(LEAST_PHOTONS_PER_PIXEL);
+    let least = if trial.has_beams { LEAST_PHOTONS_FOR_BEAMS } else { LEAST_PHOTONS_PER_PIXEL };
+    let per_pixel = (share.powf(2.0 / 3.0) + 3.0 * share.powi(3)).max(least);
     let photons = (per_pixel * scene.uniforms.size.as_vec2().element_product()) as u32;
     // A whole number of each kind of photon, so that their shares are exact.
     let photon_count = photons.next_multiple_of(COARSENESS).clamp(LEAST_PHOTONS, MOST_PHOTONS);
@@ -85,6 +95,8 @@ struct Trial {
     caustics: f64,
     /// As [`View::miss`] measures it.
     miss: f32,
+    /// Whether any landed in a medium.
+    has_beams: bool,
 }
 
 impl Trial {
@@ -105,13 +117,16 @@ impl Trial {
         };
         let with_casters = with_targets(Vec::new());
         let (mut targets, mut caustics, mut miss) = (Targets::new(&with_casters, view), 0.0, 1.0);
+        let mut has_beams = false;
         for round in 1..=MOST_ROUNDS {
             let aimed = with_targets(targets.table());
             let photons = (0..TRIAL_PHOTONS).into_par_iter().with_min_len(64);
             let landed: Vec<_> = photons.filter_map(|index| trace_photon(&aimed, round, index)).collect();
             miss = view.miss(landed.iter().map(|landing| landing.point));
+            has_beams |= landed.iter().any(|landing| landing.widest_cell > 0.0);
             let added = |landing: &Landing| {
-                let added = landing.photon.power.max_element() * view.importance(landing.point, miss);
+                let worth = if landing.widest_cell < 0.0 { UNGATHERED } else { 1.0 };
+                let added = worth * landing.photon.power.max_element() * view.importance(landing.point, miss);
                 if added.is_finite() { f64::from(added) } else { 0.0 }
             };
             let added: Vec<f64> = landed.par_iter().with_min_len(64).map(added).collect();
@@ -129,6 +144,6 @@ impl Trial {
                 break;
             }
         }
-        Some(Self { targets: targets.table(), caustics, miss })
+        Some(Self { targets: targets.table(), caustics, miss, has_beams })
     }
 }

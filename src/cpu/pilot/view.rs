@@ -116,10 +116,11 @@ fn follow(scene: &Packed, index: u32) -> (Vec<Receiver>, f32) {
         if path.bounces == bounces || receivers.len() == 2 {
             continue;
         }
-        travelled += contact.hit.distance;
+        let distance = if path.steps > 0 { path.ray.origin.distance(ray.origin) } else { contact.hit.distance };
+        travelled += distance;
         radius = match receivers.is_empty() {
             true => width * if lens.orthographic == 0 { travelled } else { 1.0 },
-            false => radius.max(contact.hit.distance / 3.0),
+            false => radius.max(distance / 3.0),
         };
         let weight = path.throughput.max_element() / PATHS as f32;
         if !path.last.is_delta && path.last.pdf < MOST_BROAD_PDF && weight > 0.0 && weight.is_finite() {

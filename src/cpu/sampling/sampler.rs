@@ -26,6 +26,11 @@ pub(crate) fn start_sampler(pixel: UVec2, index: u32, seed: u32) -> Sampler {
 }
 
 #[inline]
+pub(crate) fn branch_sampler(rng: Sampler, branch: u32) -> Sampler {
+    Sampler { key: hash(rng.key ^ branch.wrapping_mul(0x85eb_ca6b)), ..rng }
+}
+
+#[inline]
 fn owen_scramble(digits: u32, key: u32) -> u32 {
     let mut x = digits ^ digits.wrapping_mul(0x3d20_adea);
     x = x.wrapping_add(key).wrapping_mul(key >> 16 | 1);

@@ -9,6 +9,7 @@ use glam::{DAffine3, DVec3, Vec3};
 use super::files::Files;
 use super::lens::Lens;
 use super::look::{Look, Painter};
+use super::media::move_grids;
 use super::meshes::Meshes;
 use super::node::Node;
 use super::paint::{Images, Paint, Reading};
@@ -64,7 +65,7 @@ impl<'a> Draft<'a> {
         Painter { images: &mut self.images, warnings: &mut self.warnings, place: &node.place }
     }
 
-    /// One object for each layer of the `look`, which is called `name`.
+    /// One object for each layer of the `look`, which is called `name`. The last has the media, and with no layers, only them.
     pub fn dress(
         &mut self,
         object: Object,
@@ -82,7 +83,10 @@ impl<'a> Draft<'a> {
         if glow.is_none() {
             self.materials.insert(Rc::as_ptr(look), (look.clone(), ids.clone()));
         }
-        Ok(ids.into_iter().map(|id| object.clone().material(id)).collect())
+        let last = ids.last().copied().or(object.media().next().map(|_| MaterialId::default()));
+        let upper =
+            ids.iter().rev().skip(1).map(|&id| Object { inside: None, outside: None, ..object.clone().material(id) });
+        Ok(upper.chain(last.map(|id| object.clone().material(id))).collect())
     }
 
     fn register(&mut self, look: &Look, name: &str, glow: Option<&Glow>, place: &Place) -> Result<Vec<MaterialId>> {
@@ -142,6 +146,7 @@ impl<'a> Draft<'a> {
             Snapshot { objects: builder.objects, lights: builder.lights, camera: None }.under(mirror);
         (builder.objects, builder.lights, builder.warnings) = (objects, lights, warnings.list);
         (builder.environment, builder.has_floor) = (skies.environment(mirror.matrix3), files.options.floor);
+        move_grids(&mut builder, mirror);
         let hide = &files.options.hide;
         let names = builder.objects.iter().map(|object| object.name.as_str());
         check_patterns(hide, names).map_err(|message| Error::input(path, message))?;

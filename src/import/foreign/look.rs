@@ -6,7 +6,7 @@ use super::node::Node;
 use super::paint::{Images, Paint, Reading};
 use super::place::Place;
 use super::warnings::Warnings;
-use crate::scene::{Conductor, MaterialKind, Metal};
+use crate::scene::{Conductor, Glass, MaterialKind, Metal};
 use crate::{AlphaMode, Distribution, Material, Pbr, Result, Slot};
 
 /// The share of a plastic's light that is lost each time it meets the skin from within, at roughnesses from 0 to 1.
@@ -104,12 +104,14 @@ impl Look {
         let Pbr { base_color: color, roughness, metallic, transmission, specular, ior, eta, k, .. } = self.pbr;
         let plain =
             Pbr { base_color: color, roughness, metallic, transmission, specular, ior, eta, k, ..Pbr::default() };
-        let is_plain = self.pbr == Pbr { thickness: self.pbr.thickness, ..plain };
+        let Pbr { thickness, dispersion, .. } = self.pbr;
+        let is_plain = self.pbr == Pbr { thickness, dispersion, ..plain };
         let material = match (metallic, transmission, specular) {
             (0.0, 0.0, 0.0) if is_plain => Material::diffuse(color),
             (1.0, 0.0, _) if is_plain => Material::of(MaterialKind::Metal(Metal { color, roughness, eta, k })),
             (0.0, 1.0, 1.0) if is_plain => {
-                Material::glass(ior, roughness).color(color).thin(self.outside_ior.is_none())
+                let (thin, abbe) = (Some(self.outside_ior.is_none()), (dispersion > 0.0).then(|| 20.0 / dispersion));
+                Material::of(MaterialKind::Glass(Glass { ior, roughness, color, thin, abbe }))
             }
             _ => Material::pbr(self.pbr.clone()),
         };

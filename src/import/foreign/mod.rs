@@ -6,6 +6,7 @@ pub(super) mod files;
 pub(super) mod lamps;
 pub(super) mod lens;
 pub(super) mod look;
+pub(super) mod media;
 pub(super) mod meshes;
 pub(super) mod node;
 pub(super) mod outlines;

@@ -55,6 +55,8 @@ impl<'a> MaterialDraft<'a> {
             draft.pbr.normal_scale = draft.normal_map(Slot::Normal, &json.normal_texture);
             draft.emission(json);
             draft.transmission(&json.extensions);
+            draft.diffuse_transmission(&json.extensions.diffuse_transmission);
+            draft.iridescence(&json.extensions.iridescence);
             draft.layers(&json.extensions);
         }
         draft.pbr.double_sided = json.double_sided;
@@ -104,10 +106,11 @@ impl<'a> MaterialDraft<'a> {
         }
     }
 
-    fn transmission(&mut self, json::Extensions { transmission, volume, .. }: &'a json::Extensions) {
+    fn transmission(&mut self, json::Extensions { transmission, volume, dispersion, .. }: &'a json::Extensions) {
         self.pbr.transmission = self.share("transmissionFactor", transmission.transmission_factor);
         if self.pbr.transmission > 0.0 {
             self.texture(Slot::Transmission, &transmission.transmission_texture);
+            self.pbr.dispersion = self.within("dispersion", dispersion.dispersion, 0.0..=20.0);
         }
         self.pbr.thickness = self.within("thicknessFactor", volume.thickness_factor, 0.0..=f32::MAX);
         self.pbr.attenuation_color = self.color("attenuationColor", volume.attenuation_color.unwrap_or([1.0; 3]));
@@ -115,6 +118,29 @@ impl<'a> MaterialDraft<'a> {
             Some(distance) if distance > 0.0 => self.pbr.attenuation_distance = distance,
             Some(distance) => self.warnings.push(format!("attenuationDistance is {distance}, and is ignored")),
             None => {}
+        }
+    }
+
+    fn diffuse_transmission(&mut self, json: &'a json::DiffuseTransmission) {
+        self.pbr.diffuse_transmission = self.share("diffuseTransmissionFactor", json.diffuse_transmission_factor);
+        if self.pbr.diffuse_transmission > 0.0 {
+            let color = json.diffuse_transmission_color_factor.unwrap_or([1.0; 3]);
+            self.pbr.diffuse_transmission_color = self.color("diffuseTransmissionColorFactor", color);
+            self.texture(Slot::DiffuseTransmission, &json.diffuse_transmission_texture);
+            self.texture(Slot::DiffuseTransmissionColor, &json.diffuse_transmission_color_texture);
+        }
+    }
+
+    fn iridescence(&mut self, json: &'a json::Iridescence) {
+        self.pbr.iridescence = self.share("iridescenceFactor", json.iridescence_factor);
+        if self.pbr.iridescence > 0.0 {
+            self.pbr.iridescence_ior = self.within("iridescenceIor", json.iridescence_ior.unwrap_or(1.3), 1.0..=10.0);
+            let least = json.iridescence_thickness_minimum.unwrap_or(100.0);
+            let most = json.iridescence_thickness_maximum.unwrap_or(400.0);
+            self.pbr.iridescence_thickness_minimum = self.within("iridescenceThicknessMinimum", least, 0.0..=1e5);
+            self.pbr.iridescence_thickness_maximum = self.within("iridescenceThicknessMaximum", most, 0.0..=1e5);
+            self.texture(Slot::Iridescence, &json.iridescence_texture);
+            self.texture(Slot::IridescenceThickness, &json.iridescence_thickness_texture);
         }
     }
 
@@ -216,4 +242,13 @@ fn roughness_from(image: &Image, factor: f32) -> Image {
     let Image { width, height, .. } = *image;
     let row = |y| (0..width).map(move |x| ((1.0 - factor * image.texel(x, y).w) * 255.0).round() as u8);
     Image { width, height, texels: Texels::Grey8((0..height).flat_map(row).collect()) }
+}
+
+#[test]
+fn dispersion_is_read() {
+    let text = r#"{"extensions": {
+        "KHR_materials_transmission": {"transmissionFactor": 1}, "KHR_materials_dispersion": {"dispersion": 0.36}
+    }}"#;
+    let json = serde_json::from_str(text).unwrap();
+    assert_eq!(MaterialDraft::new(&json).unwrap().pbr.dispersion, 0.36);
 }

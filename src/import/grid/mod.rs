@@ -1,5 +1,6 @@
 //! Reads grids of densities.
 
+mod cloud;
 mod vdb;
 mod vol;
 
@@ -8,6 +9,7 @@ use std::path::Path;
 use super::input::sources::Sources;
 use crate::image_io::extension;
 use crate::{Error, Grid, Result};
+pub(super) use cloud::read_cloud;
 pub(super) use vol::{Placement, read_vol};
 
 /// Reads an OpenVDB file (`.vdb`) or one of Mitsuba's volumes (`.vol`), by the extension in any letter case.

@@ -4,6 +4,7 @@ mod bsdfs;
 mod daylight;
 mod elements;
 mod emitters;
+mod media;
 mod nodes;
 mod reader;
 mod sensor;
@@ -32,11 +33,12 @@ pub(super) fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Res
                 let objects = reader.shape(&node, false)?;
                 reader.draft.add(&objects, DAffine3::IDENTITY, &node.place)?;
             }
-            "emitter" => reader.emitter(&node)?,
+            // The medium around a lamp follows from where it is.
+            "emitter" => reader.children(&node, Some("medium")).and_then(|_| reader.emitter(&node))?,
             "sensor" => reader.sensor(&node)?,
             "integrator" => reader.integrator(&node, 0)?,
             // These are read when something refers to them.
-            "bsdf" | "texture" | "spectrum" => {}
+            "bsdf" | "texture" | "spectrum" | "medium" | "phase" | "volume" => {}
             _ => reader.draft.warnings.left_out(&node),
         }
     }

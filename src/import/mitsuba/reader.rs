@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::import::foreign::draft::Draft;
 use crate::import::foreign::look::Look;
 use crate::import::foreign::node::{Node, Property, Value};
 use crate::import::foreign::paint::Paint;
-use crate::{Object, Result};
+use crate::{Medium, Object, Result};
 
 /// References can nest what the file does not, and can loop.
 const DEEPEST: usize = 32;
@@ -21,6 +22,7 @@ pub(super) struct Reader<'a> {
     pub looks: HashMap<*const Node, Rc<Look>>,
     pub paints: HashMap<*const Node, Paint>,
     pub groups: HashMap<*const Node, Rc<[Object]>>,
+    pub media: HashMap<*const Node, Option<Arc<Medium>>>,
     /// The last file of serialized meshes, whose others usually follow.
     pub archive: Option<(PathBuf, Vec<u8>)>,
     depth: usize,
@@ -28,8 +30,8 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(draft: Draft<'a>, named: HashMap<String, Rc<Node>>, is_old: bool) -> Self {
-        let (looks, paints, groups) = Default::default();
-        Self { draft, named, is_old, looks, paints, groups, archive: None, depth: 0 }
+        let (looks, paints, groups, media) = Default::default();
+        Self { draft, named, is_old, looks, paints, groups, media, archive: None, depth: 0 }
     }
 
     /// The node that a property holds or refers to, if it does either.

@@ -42,7 +42,8 @@ impl Reader<'_> {
             return Ok(());
         }
         self.film(node)?;
-        self.children(node, Some("medium"))?.iter().for_each(|medium| self.draft.warnings.left_out(medium));
+        self.draft.builder.ambient =
+            self.child(node, "medium")?.map(|medium| self.medium(&medium)).transpose()?.flatten();
         let (is_parallel, aspect) =
             (matches!(node.kind.as_str(), "orthographic" | "telecentric"), self.draft.builder.settings.aspect());
         if !matches!(node.kind.as_str(), "perspective" | "thinlens" | "orthographic") {

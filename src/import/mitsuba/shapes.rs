@@ -9,7 +9,7 @@ use super::serialized;
 use crate::import::foreign::draft::Glow;
 use crate::import::foreign::look::Look;
 use crate::import::foreign::meshes::{self, Finish, Normals};
-use crate::import::foreign::node::Node;
+use crate::import::foreign::node::{Node, Value};
 use crate::import::foreign::outlines::{annulus, evened, of_flat_shape, sphere_zone, squares, tube, unit_sphere};
 use crate::scene::around_segment;
 use crate::{Mesh, Object, Result, Slot};
@@ -55,11 +55,16 @@ impl Reader<'_> {
     fn dressed(&mut self, node: &Node) -> Result<Vec<Object>> {
         let emitter = self.child(node, "emitter")?;
         let glow = emitter.map(|emitter| self.glow(&emitter)).transpose()?.flatten();
-        let mut has_medium = false;
-        for inside in [self.children(node, Some("medium"))?, self.children(node, Some("subsurface"))?].concat() {
-            self.draft.warnings.left_out(&inside);
-            has_medium |= inside.class == "medium";
+        self.children(node, Some("subsurface"))?.iter().for_each(|inside| self.draft.warnings.left_out(inside));
+        let (inside, outside) = (self.medium_in(node, "interior")?, self.medium_in(node, "exterior")?);
+        for other in
+            node.unused().filter(|property| matches!(&property.value, Value::Node(other) if other.class == "medium"))
+        {
+            self.draft
+                .warnings
+                .add(&other.used().place, "a medium that is neither `interior` nor `exterior` is left out");
         }
+        let has_medium = node.any_of(&["interior", "exterior"]).is_some();
         let bsdf = self.child(node, "bsdf")?;
         let look = match &bsdf {
             Some(bsdf) => self.look(bsdf)?,
@@ -73,7 +78,12 @@ impl Reader<'_> {
         };
         self.draft.warnings.unused(node, &["name", "collapse", "load_materials", "silhouette_sampling_weight"]);
         let name = bsdf.as_ref().map_or("default", |bsdf| &bsdf.name);
-        self.draft.dress(object.name(&node.name), (&look, name), glow.as_ref(), &node.place)
+        self.draft.dress(
+            Object { inside, outside, ..object }.name(&node.name),
+            (&look, name),
+            glow.as_ref(),
+            &node.place,
+        )
     }
 
     fn glow(&mut self, emitter: &Node) -> Result<Option<Glow>> {

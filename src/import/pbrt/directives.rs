@@ -23,12 +23,17 @@ pub(super) enum MaterialChoice {
     Named(String, Place),
 }
 
+/// With the place where it is given. `None` is a vacuum.
+pub(super) type MediumName = Option<Rc<(String, Place)>>;
+
 #[derive(Clone, Default)]
 pub(super) struct State {
     pub to_world: DAffine3,
     pub material: MaterialChoice,
     pub emitter: Option<Rc<Node>>,
     pub is_reversed: bool,
+    pub inside: MediumName,
+    pub outside: MediumName,
     /// Transforms are for the end of the shutter, which is not shown.
     is_at_end: bool,
 }
@@ -46,6 +51,8 @@ pub(super) struct World {
     pub options: HashMap<String, Node>,
     /// With the transform from the world to it.
     pub camera: Option<(Node, DAffine3)>,
+    pub camera_medium: MediumName,
+    pub media: Vec<(Node, DAffine3)>,
     pub materials: HashMap<String, Rc<Node>>,
     /// By name, and whether each is one number.
     pub textures: HashMap<(String, bool), Rc<Node>>,
@@ -104,7 +111,7 @@ impl Parser<'_, '_> {
             }
             "Camera" => {
                 self.spaces.insert("camera".to_owned(), state.to_world.inverse());
-                world.camera = Some((node("camera")?, state.to_world));
+                (world.camera, world.camera_medium) = (Some((node("camera")?, state.to_world)), state.outside.clone());
             }
             "Shape" => world.shapes.push(Shape { node: node("shape")?, state: state.clone(), group: self.group }),
             "LightSource" => world.lights.push((node("light")?, state.to_world)),
@@ -123,7 +130,7 @@ impl Parser<'_, '_> {
                 named.kind = named.text("type")?.ok_or_else(|| named.lacks("type"))?.to_lowercase();
                 match is_material {
                     true => _ = world.materials.insert(name.to_owned(), Rc::new(named)),
-                    false => self.draft.warnings.left_out(&named),
+                    false => world.media.push((named, state.to_world)),
                 }
             }
             "NamedMaterial" => state.material = MaterialChoice::Named(tokens.text()?.to_owned(), place),
@@ -134,9 +141,10 @@ impl Parser<'_, '_> {
                     .insert((name.to_owned(), is_number), Rc::new(tokens.node("texture", kind, name, place)?));
             }
             "MediumInterface" => {
-                while let Token::Text(_) = tokens.peek()? {
-                    tokens.take()?;
-                }
+                let inside = tokens.text()?;
+                let outside = if let Token::Text(_) = tokens.peek()? { tokens.text()? } else { inside };
+                let named = |name: &str| (!name.is_empty()).then(|| Rc::new((name.to_owned(), place.clone())));
+                (state.inside, state.outside) = (named(inside), named(outside));
             }
             "ObjectInstance" if self.group.is_some() => return Err(place.error("an object cannot hold instances")),
             "ObjectInstance" => world.instances.push((tokens.text()?.to_owned(), state.to_world, place)),
@@ -150,7 +158,8 @@ impl Parser<'_, '_> {
         let unmatched = || place.error(format_args!("{directive} has no beginning"));
         match directive {
             "WorldBegin" => {
-                self.state = State::default();
+                let State { inside, outside, .. } = std::mem::take(&mut self.state);
+                (self.state.inside, self.state.outside) = (inside, outside);
                 self.spaces.insert("world".to_owned(), DAffine3::IDENTITY);
             }
             "WorldEnd" => {}

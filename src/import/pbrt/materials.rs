@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::directives::MaterialChoice;
 use super::reader::Reader;
+use super::textures::named_glass;
 use crate::import::foreign::look::Look;
 use crate::import::foreign::node::{Node, Value};
 use crate::import::foreign::paint::{Paint, Reading};
@@ -58,8 +59,14 @@ impl Reader<'_> {
             "mirror" => (Look::conductor(Conductor { eta: Vec3::ZERO, k: Vec3::ONE }), self.paint(node, &["Kr"], 0.9)?),
             "dielectric" | "thindielectric" | "glass" => {
                 node.get("Kr");
-                (Look::dielectric(self.index(node)?, node.kind == "thindielectric"), self.paint(node, &["Kt"], 1.0)?)
+                let mut look = Look::dielectric(self.index(node)?, node.kind == "thindielectric");
+                if let Some(Value::Texts(names)) = node.get("eta").map(|property| &property.value) {
+                    look.pbr.dispersion = named_glass(&names.concat()).map_or(0.0, |glass| 20.0 / glass.abbe);
+                }
+                (look, self.paint(node, &["Kt"], 1.0)?)
             }
+            "diffusetransmission" | "translucent" => return self.translucent(node),
+            "subsurface" | "kdsubsurface" => self.subsurface(node)?,
             "coatedconductor" => {
                 self.draft.warnings.approximated(node, "a metal under a clear coat");
                 let (mut look, color) = self.conductor(node, "conductor.")?;
@@ -73,7 +80,9 @@ impl Reader<'_> {
         };
         self.draft.painter(node).color(&mut look, &color)?;
         match node.kind.as_str() {
-            "coateddiffuse" | "conductor" | "dielectric" | "glass" => self.roughness(node, &mut look, "", 0.0)?,
+            "coateddiffuse" | "conductor" | "dielectric" | "glass" | "subsurface" | "kdsubsurface" => {
+                self.roughness(node, &mut look, "", 0.0)?
+            }
             "metal" => self.roughness(node, &mut look, "", 0.01)?,
             "plastic" | "uber" | "substrate" => self.roughness(node, &mut look, "", 0.1)?,
             _ => {}
@@ -99,18 +108,6 @@ impl Reader<'_> {
                 self.draft.painter(node).mask(&mut look, &opacity, Reading::Number)?;
                 ("a diffuse base under a glossy layer", look, self.paint(node, &["Kd"], default)?)
             }
-            "diffusetransmission" | "translucent" => {
-                let (back, through) = (
-                    self.paint(node, &["reflectance", "Kd"], 0.25)?,
-                    self.paint(node, &["transmittance", "Kd"], 0.25)?,
-                );
-                let scale = if node.kind == "translucent" { 0.5 } else { node.number("scale", 1.0)? as f32 };
-                let [back_mean, through_mean] = [&back, &through].map(|paint| paint.mean_number().max(1e-6));
-                let (mut look, sum) = (Look::matte(0.0), back_mean + through_mean);
-                (look.pbr.roughness, look.pbr.transmission) = (1.0, through_mean / sum);
-                let color = if back_mean >= through_mean { back } else { through };
-                ("a rough, thin wall", look, color.times(Paint::grey(scale * sum / back_mean.max(through_mean))))
-            }
             "disney" => {
                 let mut look = Look::matte(0.5);
                 let (metallic, roughness) =
@@ -124,6 +121,38 @@ impl Reader<'_> {
         };
         self.draft.warnings.approximated(node, by);
         Ok((look, color))
+    }
+
+    /// Our two lobes share the light, so each has the sum of both for its colour.
+    fn translucent(&mut self, node: &Node) -> Result<Look> {
+        let back = self.paint(node, &["reflectance", "Kd"], 0.25)?;
+        let through = self.paint(node, &["transmittance", "Kd"], 0.25)?;
+        let scale = if node.kind == "translucent" { 0.5 } else { node.number("scale", 1.0)? as f32 };
+        let [back_most, through_most] = [&back, &through].map(|paint| paint.factor.max_element().max(1e-6));
+        let (mut look, sum) = (Look::matte(0.0), back_most + through_most);
+        let mut painter = self.draft.painter(node);
+        painter.color(&mut look, &back.times(Paint::grey(scale * sum / back_most)))?;
+        let color = painter.fill(&mut look, Slot::DiffuseTransmissionColor, &through, Reading::Color)?;
+        look.pbr.diffuse_transmission_color = (color * scale * sum / through_most).clamp(Vec3::ZERO, Vec3::ONE);
+        look.pbr.diffuse_transmission = through_most / sum;
+        Ok(look)
+    }
+
+    /// Coefficients become a colour by van de Hulst's formula, which the tracers' walk inverts.
+    fn subsurface(&mut self, node: &Node) -> Result<(Look, Paint)> {
+        self.draft.warnings.approximated(node, "a random walk under a matte boundary");
+        let (mut look, scale) = (Look::matte(0.5), node.number("scale", 1.0)? as f32);
+        (look.pbr.subsurface, look.pbr.specular, look.pbr.ior) =
+            (1.0, 1.0, self.even(node, &["eta"], 1.33)?.y.max(1.0));
+        if node.any_of(&["sigma_a", "sigma_s"]).is_none() {
+            look.pbr.subsurface_radius = self.even(node, &["mfp"], 1.0)? / scale;
+            return Ok((look, self.paint(node, &["reflectance", "Kd"], 0.5)?));
+        }
+        let scattering = self.even(node, &["sigma_s"], 0.0)? * (1.0 - node.number("g", 0.0)? as f32);
+        let extinction = (scattering + self.even(node, &["sigma_a"], 0.0)?).max(Vec3::splat(1e-20));
+        let root = (1.0 - scattering / extinction).max(Vec3::ZERO).map(f32::sqrt);
+        look.pbr.subsurface_radius = (extinction * scale).recip();
+        Ok((look, Paint::constant((1.0 - root) * (1.0 - 0.139 * root) / (1.0 + 1.17 * root))))
     }
 
     fn index(&mut self, node: &Node) -> Result<f32> {

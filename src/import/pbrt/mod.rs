@@ -4,6 +4,7 @@ mod camera;
 mod directives;
 mod lights;
 mod materials;
+mod media;
 mod reader;
 mod shapes;
 mod textures;
@@ -23,6 +24,8 @@ pub(super) fn read(path: &Path, options: &LoadOptions, sources: &Sources) -> Res
     let mut draft = Draft::new(path, options, sources)?;
     let world = directives::read(path, &mut draft)?;
     let mut reader = Reader::new(draft, world.materials, world.textures);
+    world.media.iter().try_for_each(|(medium, to_world)| reader.define_medium(medium, *to_world))?;
+    reader.draft.builder.ambient = reader.medium(&world.camera_medium)?;
     reader.view(&world.options, world.camera)?;
     world.lights.iter().try_for_each(|(light, to_world)| reader.light(light, *to_world))?;
 

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::Result;
 use crate::import::foreign::draft::Draft;
 use crate::import::foreign::look::Look;
 use crate::import::foreign::node::Node;
 use crate::import::foreign::paint::Paint;
+use crate::{Medium, Result};
 
 /// Names can nest materials and textures, and can loop.
 const DEEPEST: usize = 32;
@@ -19,6 +20,8 @@ pub(super) struct Reader<'a> {
     /// What each node has become, by its address. Each keeps its node, so that the address stays its own.
     pub looks: HashMap<*const Node, (Rc<Node>, Rc<Look>)>,
     pub paints: HashMap<*const Node, Paint>,
+    /// By name. Those that are left out are `None`.
+    pub media: HashMap<String, Option<Arc<Medium>>>,
     pub usual: Rc<Look>,
     depth: usize,
 }
@@ -29,8 +32,8 @@ impl<'a> Reader<'a> {
         materials: HashMap<String, Rc<Node>>,
         textures: HashMap<(String, bool), Rc<Node>>,
     ) -> Self {
-        let (looks, paints) = Default::default();
-        Self { draft, materials, textures, looks, paints, usual: Rc::new(Look::matte(0.5)), depth: 0 }
+        let (looks, paints, media) = Default::default();
+        Self { draft, materials, textures, looks, paints, media, usual: Rc::new(Look::matte(0.5)), depth: 0 }
     }
 
     /// Reads `node`, which another has led to.

@@ -36,6 +36,9 @@ impl Reader<'_> {
         };
         self.draft.warnings.unused(node, &["S", "faceIndices", "shadowalpha"]);
         let to_world = if node.kind == "sphere" { evened(state.to_world) } else { state.to_world };
+        let (inside, outside) = (self.medium(&state.inside)?, self.medium(&state.outside)?);
+        // With the same on both sides, a shape leaves a ray in whatever it was in.
+        let object = if inside == outside { object } else { Object { inside, outside, ..object } };
         self.draft.dress(object.transform(to_world), (&look, &name), glow.as_ref(), &node.place)
     }
 

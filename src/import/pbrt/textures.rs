@@ -9,19 +9,9 @@ use crate::image_io::extension;
 use crate::import::foreign::node::{Node, Property, Value};
 use crate::import::foreign::paint::Paint;
 use crate::import::foreign::spectrum::{Spectrum, luminance};
-use crate::scene::Conductor;
+use crate::scene::{Conductor, OpticalGlass};
 use crate::{Result, Texture, Wrap};
 
-/// Schott's glasses, at 588 nm.
-const GLASSES: [(&str, f32); 7] = [
-    ("BK7", 1.5168),
-    ("BAF10", 1.67),
-    ("FK51A", 1.4866),
-    ("LASF9", 1.8503),
-    ("F5", 1.6727),
-    ("F10", 1.7283),
-    ("F11", 1.7847),
-];
 /// Between pbrt's coordinates, whose v runs up, and ours.
 const FLIP: Affine2 = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
 
@@ -88,9 +78,8 @@ impl Reader<'_> {
         if let Some((conductor, part)) = metal.and_then(|(metal, part)| Some((Conductor::named(metal)?, part))) {
             return Ok(if part == "k" { conductor.k } else { conductor.eta });
         }
-        if let Some(&(_, index)) = GLASSES.iter().find(|(glass, _)| name.strip_prefix("glass-") == Some(glass)) {
-            warnings.add(place, format_args!("the dispersion of {name:?} is left out"));
-            return Ok(Vec3::splat(index));
+        if let Some(glass) = named_glass(name) {
+            return Ok(Vec3::splat(glass.ior));
         }
         if is_illuminant(name) {
             if !name.ends_with("D65") {
@@ -171,6 +160,12 @@ impl Reader<'_> {
         let offset = Vec2::new(node.number("udelta", 0.0)? as f32, node.number("vdelta", 0.0)? as f32);
         Ok(Affine2::from_scale_angle_translation(scale, 0.0, offset) * FLIP)
     }
+}
+
+/// What pbrt calls F5, F10 and F11 are Schott's SF5, SF10 and SF11.
+pub(super) fn named_glass(spectrum: &str) -> Option<OpticalGlass> {
+    let name = spectrum.strip_prefix("glass-")?;
+    OpticalGlass::named(name).or_else(|| OpticalGlass::named(&format!("S{name}")))
 }
 
 fn is_illuminant(name: &str) -> bool {

@@ -1,5 +1,7 @@
 //! A scene file's camera, and the keys that move it.
 
+use glam::DVec3;
+
 use super::problem::{Parsed, Problem};
 use super::table::{Table, Value};
 use crate::scene::CameraTrack;
@@ -40,6 +42,14 @@ pub(super) fn read(table: &Table, scene: &mut Scene) -> Parsed<()> {
         scene.move_camera(CameraTrack { keys: timed(camera, &keys)?, is_smooth }.into_clip());
     }
     Ok(())
+}
+
+/// Of those that the file gives its camera, at any time.
+pub(super) fn highest_position(root: &Table) -> Parsed<Option<DVec3>> {
+    let Some(table) = root.optional::<Table>("camera")? else { return Ok(None) };
+    let keys = table.value("keys").map(key_tables).transpose()?.unwrap_or_default();
+    let positions = keys.iter().chain([&table]).map(|table| table.optional::<DVec3>("position"));
+    Ok(positions.collect::<Parsed<Vec<_>>>()?.into_iter().flatten().max_by(|a, b| a.y.total_cmp(&b.y)))
 }
 
 /// Has the automatic camera stand where `table` says, with its lens.

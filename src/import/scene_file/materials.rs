@@ -13,7 +13,7 @@ use super::textures::Textures;
 use crate::Material;
 use crate::scene::parameters::Range::Any;
 use crate::scene::parameters::{Parameter, Value, parameter_table};
-use crate::scene::{Conductor, MaterialKind};
+use crate::scene::{Conductor, MaterialKind, OpticalGlass};
 
 /// Either sets the colour of a model's material, whose kind the user need not know.
 const COLOR_KEYS: [&str; 2] = ["color", "base_color"];
@@ -23,6 +23,14 @@ parameter_table! {
     struct Preset {
         /// A measured metal, such as "gold", "copper" or "aluminium", which sets `eta` and `k`.
         preset: Conductor = Conductor::default(), Any;
+    }
+}
+
+parameter_table! {
+    /// It becomes `ior` and `abbe`.
+    struct GlassPreset {
+        /// A real glass, such as "crown", "flint" or "diamond", which sets `ior` and `abbe`.
+        preset: OpticalGlass = OpticalGlass::default(), Any;
     }
 }
 
@@ -46,7 +54,7 @@ pub(super) fn own_parameters(kind: &MaterialKind) -> Vec<Parameter> {
     match kind {
         MaterialKind::Diffuse(_) => in_files(kind.table()),
         MaterialKind::Metal(_) => [in_files(kind.table()), preset].concat(),
-        MaterialKind::Glass(_) => [in_files(kind.table()), for_volumes].concat(),
+        MaterialKind::Glass(_) => [in_files(kind.table()), in_files(&GlassPreset::default()), for_volumes].concat(),
         MaterialKind::Pbr(_) => {
             [in_files(kind.table()), preset, in_files(&pbr::Emissive::default()), for_volumes].concat()
         }
@@ -89,8 +97,12 @@ pub(super) fn changed(old: &Material, table: &Table, textures: &mut Textures) ->
 }
 
 fn filled(mut material: Material, table: &Table, textures: &mut Textures) -> Parsed<Material> {
-    let mut named = Preset::default();
-    read_into(&mut named, table)?;
+    let (mut named, mut glass) = (Preset::default(), GlassPreset::default());
+    read_into(if matches!(material.kind, MaterialKind::Glass(_)) { &mut glass } else { &mut named }, table)?;
+    if glass.preset != OpticalGlass::default() {
+        material.kind.table_mut().set("ior", Value::Number(glass.preset.ior));
+        material = material.abbe(glass.preset.abbe);
+    }
     if named.preset != Conductor::default() || table.value("eta").or(table.value("k")).is_some() {
         // Keys that are given override these.
         for (key, color) in

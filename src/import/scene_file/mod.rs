@@ -2,6 +2,7 @@
 
 mod camera;
 mod materials;
+mod media;
 mod objects;
 mod overrides;
 mod parameters;
@@ -23,6 +24,7 @@ use super::input::text;
 use super::{LoadOptions, Sources};
 use crate::image_io::check_memory;
 use crate::{Environment, Error, Result, Scene, SceneBuilder};
+use media::Media;
 use objects::Objects;
 use problem::{Parsed, Problem};
 pub use schema::scene_schema;
@@ -70,7 +72,7 @@ fn parsed_size(source: &str) -> u64 {
 fn assemble(root: &Table, path: &Path, options: &LoadOptions, sources: &Sources) -> Parsed<SceneBuilder> {
     // A newer file may well have unknown keys, and its version is the better thing to complain of.
     root.value("version").map_or(Ok(()), check_version)?;
-    root.allow_only(&[&["version", "render", "camera", "environment", "materials", "objects", "lights"]])?;
+    root.allow_only(&[&["version", "render", "camera", "environment", "materials", "media", "objects", "lights"]])?;
 
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut builder = SceneBuilder::new();
@@ -84,8 +86,15 @@ fn assemble(root: &Table, path: &Path, options: &LoadOptions, sources: &Sources)
         objects.define_material(value.key, builder.material(materials::read(&table, &mut textures)?.name(value.key)));
         builder.origins.defined_materials += 1;
     }
+    let mut media = Media::default();
+    for value in root.optional::<Table>("media")?.iter().flat_map(Table::values) {
+        media.define(value, folder, sources)?;
+    }
+    if let Some(fog) = root.optional::<Table>("environment")?.and_then(|table| table.value("fog")) {
+        builder.fog(media.named(fog)?).viewpoint = camera::highest_position(root)?;
+    }
     for table in tables(root, "objects")? {
-        objects.read(&table?, folder)?;
+        objects.read(&table?, folder, &mut media)?;
     }
     for table in tables(root, "lights")? {
         builder.light(parts::light(&table?)?);
@@ -96,6 +105,7 @@ fn assemble(root: &Table, path: &Path, options: &LoadOptions, sources: &Sources)
     );
     builder.environment(environment?);
     let unused = added?.into_iter().map(|name| format!("no object has the material `{name}`"));
+    let unused = unused.chain(media.unused().map(|name| format!("nothing is filled with the medium `{name}`")));
     let missing = textures.missing.iter().map(|image| format!("the texture {} is missing", image.display()));
     builder.warnings.splice(0..0, missing.chain(unused).map(|warning| format!("{}: {warning}", path.display())));
     Ok(builder)

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 use rayon::prelude::*;
 
+use super::media::Media;
 use super::overrides::{change_materials, hidden_parts};
 use super::parts;
 use super::problem::{Parsed, Problem};
@@ -20,6 +21,7 @@ use crate::import::hiding::{check_patterns, is_hidden};
 use crate::import::model::{Model, Use, Z_UP};
 use crate::import::style::{Shading, Style};
 use crate::import::{LoadOptions, Sources};
+use crate::scene::Shape;
 use crate::{MaterialId, Object, ParticleOptions, SceneBuilder};
 
 const MOST_OBJECTS: u64 = 100_000_000;
@@ -85,14 +87,21 @@ impl<'a> Objects<'a> {
         self.materials.insert(name, id);
     }
 
-    pub fn read(&mut self, table: &Table<'a>, folder: &Path) -> Parsed<()> {
+    pub fn read(&mut self, table: &Table<'a>, folder: &Path, media: &mut Media<'a>) -> Parsed<()> {
         let mut object = parts::object(table)?;
+        object.inside = table.value("medium").map(|name| media.named(name)).transpose()?;
+        let has_no_place = table.value("center").or(table.value("size")).is_none();
+        let grid =
+            object.inside.as_ref().filter(|medium| medium.fit != Some(true)).and_then(|medium| medium.grid.as_ref());
+        if let (Shape::Box { .. }, Some(grid), true) = (&object.shape, grid, has_no_place) {
+            object.shape = Shape::Box { center: grid.bounds().center(), size: grid.bounds().size() };
+        }
         object.transform *= table.choice_or("up", UP_AXES, DAffine3::IDENTITY)?;
         let material = table.value("material").map(|name| self.material(name)).transpose()?;
         let shading = table.choice_or("shading", SHADINGS, Shading::default())?;
         let keeps_colors = table.or("colors", material.is_none() || table.value("color_by").is_some())?;
-        // The file's own material is white, and of no use without its colours.
-        let material = material.or((!keeps_colors).then(MaterialId::default));
+        // The file's own material is white, and of no use without its colours. What only holds a medium has none.
+        let material = material.or((!keeps_colors || object.inside.is_some()).then(MaterialId::default));
         let style = Style { shading, drop_colors: !keeps_colors };
         let text = |key| Ok(table.optional::<&str>(key)?.map(str::to_owned));
         let reading = match table.required("shape")? {

@@ -32,7 +32,7 @@ const LIGHTS: &[Kind<Reader<Light>>] = &[
 
 pub(super) fn environment(table: &Table, read_image: impl Fn(Value) -> Parsed<Environment>) -> Parsed<Environment> {
     const SKIES: &[&str] = &["color", "gradient", "image", "studio", "daylight"];
-    table.allow_only(&[SKIES, &["strength", "rotation"]])?;
+    table.allow_only(&[SKIES, &["strength", "rotation", "fog"]])?;
     let is_studio = table.or("studio", false)?;
     let is_sky = |value: &Value| SKIES.contains(&value.key) && (value.key != "studio" || is_studio);
     let skies: Vec<_> = table.values().into_iter().filter(is_sky).collect();
@@ -69,10 +69,10 @@ fn daylight(table: &Table) -> Parsed<Environment> {
     Ok(environment)
 }
 
-/// All of an object but its material and the contents of its file.
+/// All of an object but its material, its medium and the contents of its file.
 pub(super) fn object(table: &Table) -> Parsed<Object> {
-    let read =
-        table.kind("shape", "shape", SHAPES, &["shape", "material", "name", "scale", "rotate", "translate", "hide"])?;
+    let common = ["shape", "material", "medium", "name", "scale", "rotate", "translate", "hide"];
+    let read = table.kind("shape", "shape", SHAPES, &common)?;
     let object = (read(table)?.name(table.or("name", "")?))
         .scale(table.value("scale").map_or(Ok(DVec3::ONE), Value::triple)?)
         .rotate(table.or("rotate", DVec3::ZERO)?)

@@ -1,11 +1,11 @@
-//! The scene file's JSON Schema: `schema.json`, with the settings and the materials added from their tables.
+//! The scene file's JSON Schema: `schema.json`, with the settings, the media and the materials added from their tables.
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{materials, settings};
-use crate::Material;
+use super::{materials, media, settings};
 use crate::scene::MaterialKind;
-use crate::scene::parameters::{Parameter, Range, Value};
+use crate::scene::parameters::{Parameter, Parameters, Range, Value};
+use crate::{Material, Medium};
 
 /// The JSON Schema (draft 7) of the scene file, from which editors give completion and help.
 ///
@@ -16,6 +16,10 @@ pub fn scene_schema() -> String {
     let mut schema: Json = serde_json::from_str(include_str!("schema.json")).expect("schema.json is JSON");
     let definitions = &mut schema["definitions"];
     definitions["render"] = table("The picture, and how it is sampled.", &settings::parameters());
+    definitions["medium"] = table("What absorbs and scatters light in a volume.", &Medium::default().parameters());
+    for (key, description) in media::GRID_KEYS {
+        definitions["medium"]["properties"][key] = json!({ "description": description, "type": "string" });
+    }
     let mut kinds = Vec::new();
     for kind in MaterialKind::all() {
         let (name, _) = kind.name_and_description();

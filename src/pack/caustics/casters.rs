@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::pack::geometry::Geometry;
 use crate::pack::materials::{Materials, Volumes};
 use crate::pack::records::{DISK, GLASS, INSTANCE, METAL, Material, NONE, PBR, PLANE, Primitive, QUAD, TRIANGLE};
-use crate::scene::{LightKind, Scene, Slot};
+use crate::scene::{Light, Scene, Slot};
 use crate::shared::constants::SHARP_ALPHA;
 
 /// More objects in world space than this share runs.
@@ -110,14 +110,15 @@ fn light_media(scene: &Scene, geometry: &Geometry, materials: &Materials) -> Vec
         return Vec::new();
     }
     let volumes = Volumes::new(scene, geometry, materials);
-    let lamps = scene.lights.iter().filter(|light| light.color != Vec3::ZERO).filter_map(|light| match light.kind {
-        LightKind::Point { position } | LightKind::Spot { position, .. } => Some(volumes.media_around(position, None)),
-        LightKind::Sun { .. } => None,
-    });
+    let lamps = scene.lights.iter().filter(|light| light.color != Vec3::ZERO).filter_map(Light::position);
+    let lamps = lamps.map(|position| volumes.media_around(position, None));
     let of_object = |(number, object): (usize, &crate::Object)| {
         let emits = scene.material_of(object).emission != Vec3::ZERO;
         let bounds = emits.then(|| object.bounds()).flatten();
-        bounds.map_or(UVec4::ZERO, |bounds| volumes.media_around(bounds.center(), Some(number)))
+        match materials.records[geometry.objects[number].material as usize].fillings >> 16 {
+            0 => bounds.map_or(UVec4::ZERO, |bounds| volumes.media_around(bounds.center(), Some(number))),
+            stated => UVec4::X * stated,
+        }
     };
     lamps.chain(scene.objects.par_iter().enumerate().map(of_object).collect::<Vec<_>>()).collect()
 }

@@ -9,7 +9,7 @@ use super::records::ContactZone;
 use super::search::{Touch, survey};
 use crate::pack::geometry::Geometry;
 use crate::pack::materials::Materials;
-use crate::pack::records::{HIDES_BACK, MAY_PASS, Material, ONE_SIDED, WITH_COLORS};
+use crate::pack::records::{HIDES_BACK, MAY_PASS, Material, ONE_SIDED, SUBSURFACE, WITH_COLORS};
 use crate::scene::{Scene, Shape, is_closed};
 use crate::shared::constants::FAR;
 
@@ -18,7 +18,8 @@ pub(crate) fn contact_zones(scene: &Scene, geometry: &Geometry, materials: &Mate
     let surveys = survey(scene, geometry);
     let material = |object: usize| &materials.records[geometry.objects[object].material as usize];
     let is_opaque = |object: usize| {
-        material(object).flags & (MAY_PASS | HIDES_BACK) == 0 && material(object).emission == Vec3::ZERO
+        let &Material { flags, emission, diffuse_transmission, .. } = material(object);
+        flags & (MAY_PASS | HIDES_BACK | SUBSURFACE) == 0 && emission == Vec3::ZERO && diffuse_transmission == 0.0
     };
     let is_even = |object: usize| {
         let is_varied = geometry.objects[object].flags & WITH_COLORS != 0
@@ -64,7 +65,7 @@ pub(crate) fn contact_zones(scene: &Scene, geometry: &Geometry, materials: &Mate
     let standing = |&object: &usize| {
         let record = material(object);
         let smallness = !(surveys[object].area as f32).to_bits() >> 8;
-        let looks = Material { medium: 0, first_texture: 0, ..*record };
+        let looks = Material { medium: 0, fillings: 0, first_texture: 0, ..*record };
         let medium = materials.media[record.medium as usize];
         let tie = [bytemuck::bytes_of(&looks), bytemuck::bytes_of(&medium)].concat();
         (record.emission != Vec3::ZERO, record.flags & MAY_PASS != 0, smallness, tie)

@@ -7,5 +7,5 @@ pub(super) mod records;
 pub(super) mod shapes;
 mod space;
 
-pub(crate) use packing::Geometry;
+pub(crate) use packing::{Geometry, Variant};
 pub(crate) use space::Space;

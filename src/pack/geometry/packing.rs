@@ -1,7 +1,8 @@
 //! Packs the objects: one tree over the scene, and a tree of its own for whatever is instanced.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, Mat3A, Vec3A};
 use rayon::prelude::*;
@@ -27,14 +28,23 @@ const BYTES_PER_PRIMITIVE: u64 = 96;
 /// Packed coordinates stay below this, so that triple products of them stay finite.
 const FARTHEST: f64 = 1e12;
 
+/// A material as some objects have it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Variant {
+    pub material: u32,
+    pub form: Form,
+    /// The first of the objects, if they have media.
+    pub holder: Option<u32>,
+}
+
 pub(crate) struct Geometry {
     pub space: Space,
     pub nodes: Vec<Node>,
     pub primitives: Vec<Primitive>,
     pub objects: Vec<records::Object>,
     pub bodies: Vec<Body>,
-    /// The materials that sheets and panes have. Their records follow those of the scene's own materials.
-    pub variants: BTreeMap<(u32, Form), u32>,
+    /// The materials of sheets, panes and what holds media. Their records follow those of the scene's own materials.
+    pub variants: BTreeMap<Variant, u32>,
     pub transforms: Vec<Transform>,
     pub attributes: Attributes,
     pub plane_count: u32,
@@ -82,9 +92,11 @@ impl Geometry {
             built: 0,
         };
         let prototype = |object: usize| prototypes.get(prototype_of[object] as usize).map(|found| &found.stored);
-        let mut first_id = 0;
+        let (mut first_id, mut holders) = (0, HashMap::new());
         for (index, object) in objects.iter().enumerate() {
-            geometry.add_object(object, prototype(index), first_id, scene.materials.len());
+            let holder =
+                object.media().next().map(|_| *holders.entry(filling_of(object, index)).or_insert(index as u32));
+            geometry.add_object(object, holder, prototype(index), first_id, scene.materials.len());
             first_id += shapes::primitive_count(&object.shape) as u32;
         }
         geometry.add_world(objects, &prototype);
@@ -112,11 +124,18 @@ impl Geometry {
             .resize(room(self.world_primitives, old_first.map(|old| old.indices.start)), Primitive::default());
     }
 
-    fn add_object(&mut self, object: &Object, prototype: Option<&Stored>, first_id: u32, material_count: usize) {
+    fn add_object(
+        &mut self,
+        object: &Object,
+        holder: Option<u32>,
+        prototype: Option<&Stored>,
+        first_id: u32,
+        material_count: usize,
+    ) {
         let (body, next_variant) = (self.bodies[self.objects.len()], (material_count + self.variants.len()) as u32);
-        let material = match body.form {
-            Form::Solid => object.material.0,
-            form => *self.variants.entry((object.material.0, form)).or_insert(next_variant),
+        let material = match (Variant { material: object.material.0, form: body.form, holder }) {
+            Variant { material, form: Form::Solid, holder: None } => material,
+            variant => *self.variants.entry(variant).or_insert(next_variant),
         };
         let mut record = records::Object { material, first_id, transform: NONE, ..Default::default() };
         if let Some(mesh) = shapes::mesh_of(&object.shape) {
@@ -214,6 +233,14 @@ impl Geometry {
             }
         }
     }
+}
+
+/// The same for objects whose media have the same records. A grid that follows its object is that one's alone.
+fn filling_of(object: &Object, index: usize) -> (u32, [Option<usize>; 2], Option<usize>) {
+    let has_own_grid = object.media().any(|medium| medium.grid.is_some() && medium.grid_to_world.is_none());
+    let addresses =
+        [&object.inside, &object.outside].map(|side| side.as_ref().map(|medium| Arc::as_ptr(medium).addr()));
+    (object.material.0, addresses, has_own_grid.then_some(index))
 }
 
 fn check_limits(scene: &Scene, space: &Space, shared_shapes: &[&Shape], prototype_of: &[u32]) -> Result<()> {

@@ -1,6 +1,8 @@
 //! Materials, their textures, and the media that they enclose.
 
 pub(super) mod albedo;
+mod fillings;
+mod grids;
 mod images;
 #[cfg(test)]
 mod inputs;
@@ -9,6 +11,7 @@ mod packing;
 pub(super) mod records;
 mod volumes;
 
+pub(super) use grids::Grids;
 pub(super) use images::Images;
 #[cfg(test)]
 pub(crate) use inputs::inputs_wgsl;

@@ -5,21 +5,27 @@ use std::sync::Arc;
 
 use glam::{Mat3, UVec2, Vec2, Vec3};
 
+use super::fillings::Fillings;
+use super::grids::Grids;
 use super::images::Images;
-use crate::pack::geometry::{Geometry, Space};
+use crate::pack::geometry::{Geometry, Space, Variant};
 use crate::pack::records::{
     ALPHA_BLEND, ALPHA_MASK, BECKMANN, BOUNDARY, BUMP_MAPPED, CATCHES_SHADOWS, COAT_NORMAL_MAPPED, CONDUCTOR, CUT_OUT,
-    DIFFUSE, DOUBLE_SIDED, GLASS, HIDES_BACK, MAY_PASS, METAL, Material, Medium, NEAREST, NORMAL_MAPPED, ONE_SIDED,
-    PANE, PBR, PLASTIC, REPEATS_PREVIOUS, SECOND_UVS, SHEET, SOLID, SRGB, Texture, UNLIT, WRAP_CLAMP, WRAP_MIRROR,
-    WRAP_REPEAT, flag_if,
+    DIFFUSE, DOUBLE_SIDED, DensityGrid, GLASS, HIDES_BACK, MAY_PASS, METAL, Material, Medium, NEAREST, NORMAL_MAPPED,
+    ONE_SIDED, PANE, PBR, PLASTIC, REPEATS_PREVIOUS, SECOND_UVS, SHEET, SOLID, SRGB, SUBSURFACE, Texture, UNLIT,
+    UNSEEN, WRAP_CLAMP, WRAP_MIRROR, WRAP_REPEAT, flag_if,
 };
-use crate::scene::{self, AlphaMode, Diffuse, Distribution, Form, Glass, MaterialKind, Metal, Pbr, Slot, Texels, Wrap};
+use crate::scene::{
+    self, AlphaMode, Diffuse, Distribution, Form, Glass, MaterialKind, Metal, Pbr, Scene, Slot, Texels, Wrap,
+};
 use crate::{Error, Result};
 
 /// A path remembers the media that it is in by 16-bit numbers.
 const MOST_MEDIA: usize = 0xffff;
 /// Opaque for any purpose, and still finite when multiplied by a distance.
 const MOST_ABSORPTION: f32 = 1e12;
+/// Of subsurface scattering. Its inverse stays finite in the longest flight.
+const LEAST_RADIUS: f32 = 1e-9;
 /// A perfect mirror for any purpose, and its fourth power is finite.
 const MOST_INDEX: f32 = 1e4;
 
@@ -27,21 +33,24 @@ pub(crate) struct Materials {
     pub records: Vec<Material>,
     pub textures: Vec<Texture>,
     pub media: Vec<Medium>,
+    pub grids: Vec<DensityGrid>,
+    /// The medium that fills all space, or 0.
+    pub ambient: u32,
 }
 
 impl Materials {
-    pub fn new(materials: &[scene::Material], images: &Images, geometry: &Geometry) -> Result<Self> {
+    pub fn new(scene: &Scene, images: &Images, grids: &Grids, geometry: &Geometry) -> Result<Self> {
+        let (materials, records) = (&scene.materials, Vec::with_capacity(scene.materials.len()));
         let outside = Medium { ior: 1.0, priority: i32::MIN, ..Default::default() };
-        let mut packed =
-            Self { records: Vec::with_capacity(materials.len()), textures: Vec::new(), media: vec![outside] };
+        let mut packed = Self { records, textures: Vec::new(), media: vec![outside], grids: Vec::new(), ambient: 0 };
         let mut medium_numbers = HashMap::new();
         let mut number_of = |medium: Medium| {
-            *medium_numbers.entry(bytemuck::cast::<_, [u32; 8]>(medium)).or_insert_with(|| {
+            *medium_numbers.entry(bytemuck::cast::<_, [u32; 16]>(medium)).or_insert_with(|| {
                 packed.media.push(medium);
                 packed.media.len() as u32 - 1
             })
         };
-        for material in materials {
+        for material in materials.iter() {
             let mut record = record(material, &geometry.space);
             if let Some(medium) = medium(material, Form::Solid, &geometry.space) {
                 (record.flags, record.medium) = (record.flags | MAY_PASS, number_of(medium));
@@ -55,17 +64,32 @@ impl Materials {
             packed.records.push(record);
         }
         packed.records.resize(materials.len() + geometry.variants.len(), Material::default());
-        for (&(own, form), &variant) in &geometry.variants {
+        let holders = geometry.variants.keys().filter_map(|variant| variant.holder);
+        let mut fillings = Fillings::new(scene, grids, &geometry.space, holders);
+        for (&Variant { material: own, form, holder }, &variant) in &geometry.variants {
             let medium = medium(&materials[own as usize], form, &geometry.space).map_or(0, &mut number_of);
             // No ray travels within a sheet, so it absorbs by the thickness that it states.
             let sheet = materials[own as usize].as_pbr().filter(|_| form == Form::Sheet);
             let kept =
                 sheet.map_or(Vec3::ONE, |pbr| pbr.attenuation_color.powf(pbr.thickness / pbr.attenuation_distance));
-            let record = packed.records[own as usize];
+            let mut record = packed.records[own as usize];
+            if let Some(object) = holder.map(|index| &scene.objects[index as usize]) {
+                let inside =
+                    object.inside.as_ref().map_or(0, |medium| number_of(fillings.record(medium, Some(object))));
+                let outside = object.outside.as_ref().map_or(0, |medium| number_of(fillings.record(medium, None)));
+                record.fillings = inside | outside << 16;
+                if object.is_unseen() {
+                    (record.flags, record.alpha, record.emission) = (UNSEEN | ALPHA_BLEND | MAY_PASS, 0.0, Vec3::ZERO);
+                }
+            }
             packed.records[variant as usize] = Material { medium, color: record.color * kept, ..record };
         }
+        packed.ambient = scene.ambient.as_ref().map_or(0, |medium| number_of(fillings.record(medium, None)));
+        packed.grids = fillings.placed_grids;
         if packed.media.len() > MOST_MEDIA {
-            return Err(Error::Invalid(format!("the scene has more than {MOST_MEDIA} different kinds of glass")));
+            return Err(Error::Invalid(format!(
+                "the scene has more than {MOST_MEDIA} different media and kinds of glass"
+            )));
         }
         Ok(packed)
     }
@@ -114,6 +138,7 @@ fn pbr_record(pbr: &Pbr, plain: Material, space: &Space) -> Material {
         flags: flags
             | flag_if(pbr.transmission > 0.0, MAY_PASS)
             | flag_if(pbr.plastic, PLASTIC)
+            | flag_if(pbr.has_subsurface(), SUBSURFACE)
             | flag_if(pbr.texture(Slot::Bump).is_some(), BUMP_MAPPED)
             | flag_if(pbr.texture(Slot::Normal).is_some(), NORMAL_MAPPED)
             | flag_if(pbr.texture(Slot::ClearcoatNormal).is_some(), COAT_NORMAL_MAPPED),
@@ -125,6 +150,7 @@ fn pbr_record(pbr: &Pbr, plain: Material, space: &Space) -> Material {
         ior: if pbr.ior == 0.0 { MOST_INDEX } else { pbr.ior },
         internal_scattering: pbr.internal_scattering,
         slope: Vec3::splat(space.length(pbr.bump_scale.into())),
+        subsurface_radius: pbr.subsurface_radius.map(|radius| space.length(radius.into()).max(LEAST_RADIUS)),
         film_thickness: pbr.iridescence_thickness_minimum,
         film_range: pbr.iridescence_thickness_maximum - pbr.iridescence_thickness_minimum,
         film_ior: pbr.iridescence_ior,
@@ -143,8 +169,10 @@ fn medium(material: &scene::Material, form: Form, space: &Space) -> Option<Mediu
         Form::Sheet => SHEET,
         Form::Pane => PANE,
     };
+    let ior = material.volume_index()?;
     Some(Medium {
-        ior: material.volume_index()? / material.outside_ior.unwrap_or(1.0),
+        dispersion: ((ior - 1.0) / ior * material.dispersion() / 20.0).max(0.0),
+        ior: ior / material.outside_ior.unwrap_or(1.0),
         priority: material.priority,
         form,
         absorption,

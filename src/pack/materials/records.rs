@@ -1,6 +1,6 @@
 //! Materials, textures and media, as the tracers read them.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::layout::material_records;
 use crate::scene::{Slot, with_textured_parameters};
@@ -35,6 +35,10 @@ constants! {
     CONDUCTOR = 2048;
     /// The diffuse base lies under a skin with the index `ior`.
     PLASTIC = 4096;
+    /// The surface only bounds a medium.
+    UNSEEN = 8192;
+    /// Light walks under the surface.
+    SUBSURFACE = 16384;
 
     /// The `Texture::slot` of a bump map.
     BUMP_SLOT = Slot::Bump as u32;
@@ -64,6 +68,8 @@ constants! {
     PANE = 2;
     /// No volume, but a boundary whose `ior` is the index behind it over the one in front.
     BOUNDARY = 3;
+    /// A participating medium, which bends no light.
+    FILLING = 4;
 
     /// Entries along the cosine and the roughness in the albedo tables.
     ALBEDO_SIZE = 32;
@@ -100,6 +106,9 @@ with_textured_parameters!(material_records! {
         internal_scattering: f32,
         /// The gradient of a bump map's height, in world space.
         slope: Vec3,
+        /// The participating medium behind the surface in the low 16 bits, and the one in front in the high.
+        fillings: u32,
+        subsurface_radius: Vec3,
         spare: u32,
         /// A thin film is `film_thickness + film_range` nanometres thick.
         film_thickness: f32,
@@ -130,9 +139,48 @@ with_textured_parameters!(material_records! {
         ior: f32,
         priority: i32,
         form: u32,
-        unused: u32,
+        /// (n − 1) / (n V), for the index n and the Abbe number V.
+        dispersion: f32,
         /// Per unit of length.
         absorption: Vec3,
-        unused_too: u32,
+        // The rest is for a `FILLING`.
+        anisotropy: f32,
+        scattering: Vec3,
+        /// The `DensityGrid` that multiplies both, or `NONE`.
+        grid: u32,
+        /// That of the glass which it fills. Glass with a higher one displaces it.
+        host_priority: i32,
+        /// Of those in which its photons are gathered. It is negative where shadow rays take their place.
+        widest_cell: f32,
+        unused: UVec2,
+    }
+
+    /// One use of a grid by a medium.
+    struct DensityGrid {
+        /// The rows of the map to its voxels, of which number i lies from i to i + 1.
+        x: Vec4,
+        y: Vec4,
+        z: Vec4,
+        /// It is empty outside the box from `low` to `high`.
+        low: Vec3,
+        /// The first of its root's cells.
+        root: u32,
+        high: Vec3,
+        /// Those cells are 2 to this power of voxels wide.
+        shift: u32,
+        /// Higher values are held to this.
+        densest: f32,
+        unused: u32,
+        unused_too: UVec2,
+    }
+
+    struct GridCell {
+        /// No density is higher within a brick's cell. It is zero in all larger cells.
+        bound: f32,
+        /// What a voxel of 65,535 stands for in the brick.
+        most: f32,
+        /// The first cell of its node, or the first pair of its brick's voxels. If it is `NONE`, all are `most`.
+        child: u32,
+        unused: u32,
     }
 });

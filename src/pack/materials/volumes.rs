@@ -8,33 +8,44 @@ use rayon::prelude::*;
 use super::packing::Materials;
 use crate::math::Bounds;
 use crate::pack::geometry::Geometry;
-use crate::pack::records::{PANE, SOLID};
+use crate::pack::records::{Material, PANE, SOLID};
 use crate::scene::{Neighbours, Object, Scene, Shape};
 
 /// An open surface holds the points from which its back covers more than this share of all directions.
 const LEAST_WINDING: f64 = 0.25;
 
+/// What an object encloses.
+struct Volume {
+    object: usize,
+    /// As in its material's record.
+    glass: u32,
+    fillings: u32,
+    size: f64,
+}
+
 /// The objects that bound a medium.
 pub(crate) struct Volumes<'a> {
     scene: &'a Scene,
     geometry: &'a Geometry,
-    /// Each object's number, medium and size, in a box around all that it may hold.
-    boxes: Neighbours<(usize, u32, f64)>,
+    ambient: u32,
+    /// Each in a box around all that it may hold.
+    boxes: Neighbours<Volume>,
 }
 
 impl<'a> Volumes<'a> {
     pub fn new(scene: &'a Scene, geometry: &'a Geometry, materials: &Materials) -> Self {
         let volume = |(number, object): (usize, &Object)| {
-            let medium = materials.records[geometry.objects[number].material as usize].medium;
-            (medium != 0 && matches!(materials.media[medium as usize].form, SOLID | PANE)).then(|| {
+            let Material { medium, fillings, .. } = materials.records[geometry.objects[number].material as usize];
+            let glass = if matches!(materials.media[medium as usize].form, SOLID | PANE) { medium } else { 0 };
+            (glass != 0 || fillings != 0).then(|| {
                 let bounds = object.bounds().unwrap_or(Bounds { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY });
                 let size = bounds.size().length();
                 // An open surface, such as that of water, holds points beyond its box.
-                ((number, medium, size), bounds.grown(DVec3::splat(size / 2.0)))
+                (Volume { object: number, glass, fillings, size }, bounds.grown(DVec3::splat(size / 2.0)))
             })
         };
         let volumes: Vec<_> = scene.objects.par_iter().enumerate().filter_map(volume).collect();
-        Self { scene, geometry, boxes: Neighbours::new(volumes) }
+        Self { scene, geometry, ambient: materials.ambient, boxes: Neighbours::new(volumes) }
     }
 
     /// The media around `point` as a tracer's stack: 16 bits each, the smallest volume in the lowest.
@@ -44,9 +55,17 @@ impl<'a> Volumes<'a> {
                 && holds(&self.scene.objects[number], point, self.geometry.bodies[number].is_inside_out)
         };
         let near = self.boxes.meeting(Bounds { min: point, max: point }).map(|(volume, _)| volume);
-        let mut around: Vec<_> = near.filter(|(number, ..)| holds(*number)).collect();
-        around.sort_by(|a, b| b.2.total_cmp(&a.2));
-        let stack = around.iter().fold(0_u128, |stack, &&(_, medium, _)| stack << 16 | u128::from(medium));
+        let mut around: Vec<_> = near.filter(|volume| holds(volume.object)).collect();
+        around.sort_by(|a, b| b.size.total_cmp(&a.size));
+        let mut media = vec![self.ambient];
+        for &Volume { glass, fillings, .. } in around {
+            let (inside, outside) = (fillings & 0xffff, fillings >> 16);
+            // The camera's medium stands for all space, unless it is one that a shape around the camera holds.
+            media.retain(|&medium| medium != outside && (medium != inside || medium != self.ambient));
+            media.extend([glass, inside]);
+        }
+        let stack =
+            media.into_iter().filter(|&medium| medium != 0).fold(0_u128, |stack, top| stack << 16 | u128::from(top));
         UVec4::from_array([0, 32, 64, 96].map(|shift| (stack >> shift) as u32))
     }
 }

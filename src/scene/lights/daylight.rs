@@ -17,15 +17,19 @@ const SPECTRUM_WIDTH: f32 = 106.857;
 const GROUND_ALBEDO: f32 = 0.3;
 /// The ground fades into the horizon's haze over about this angle, in radians.
 const HAZE_DEPTH: f32 = 0.03;
+/// Below this height the model darkens to a line along the horizon, so the haze takes its colour from here.
+const LOWEST_SKY: f32 = 0.02;
 /// The model ends at sunset. After it, each primary falls by a factor of e in this many degrees.
 const DUSK: Vec3 = Vec3::new(2.5, 3.0, 4.0);
 
 /// The colour of sun and sky together by day, which is shown as white.
 const WHITE: Vec3 = Vec3::new(1.1, 1.0, 0.9);
-/// The irradiance that exposure aims at. It leaves room for light from the ground on a white object.
-const EXPOSED: f32 = 3.6;
+/// The irradiance that exposure aims at, which shows a white of 0.8 a little below 1.
+const EXPOSED: f32 = 3.35;
+/// Exposure goes by a surface that faces the sun, and for this share by level ground.
+const LEVEL_SHARE: f32 = 0.25;
 /// Exposure does not make up for this much irradiance, so that sunset is darker than noon.
-const UNADAPTED: f32 = 0.15;
+const UNADAPTED: f32 = 0.1;
 
 /// Angles are in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,21 +94,23 @@ impl Daylight {
         let Some(sky) = SkyModel::new(self) else { return vec![Vec3::ZERO; (width * height) as usize] };
         let (scale, to_local, ground) = match &self.absolute {
             Some(absolute) => (Vec3::splat(absolute.sky_scale), upright(absolute.to_world), None),
-            None => (self.exposure(&sky), Mat3::IDENTITY, Some(self.ground(&sky))),
+            None => (self.exposure(&sky), Mat3::IDENTITY, Some(self.on_level_ground(&sky) * GROUND_ALBEDO / PI)),
         };
         let scale = scale * (self.elevation.min(0.0) as f32 / DUSK).exp();
         let texel = |index: u32| {
             let around = Vec2::from_angle(TAU * (((index % width) as f32 + 0.5) / width as f32 - 0.5));
             let polar = Vec2::from_angle(PI * ((index / width) as f32 + 0.5) / height as f32);
             let direction = (to_local * Vec3::new(polar.y * around.x, polar.x, polar.y * around.y)).normalize_or_zero();
-            let haze = (direction.y / HAZE_DEPTH).exp();
-            scale
-                * match ground {
-                    _ if direction.y >= 0.0 => sky.radiance(direction),
-                    Some(ground) if haze < 1e-4 => ground,
-                    Some(ground) => ground.lerp(sky.radiance(direction.with_y(0.0).normalize()), haze),
-                    None => Vec3::ZERO,
+            let radiance = match ground {
+                Some(ground) if direction.y < -10.0 * HAZE_DEPTH => ground,
+                Some(ground) => {
+                    let above = sky.radiance(direction.with_y(direction.y.max(LOWEST_SKY)).normalize());
+                    ground.lerp(above, (direction.y.min(0.0) / HAZE_DEPTH).exp())
                 }
+                None if direction.y < 0.0 => Vec3::ZERO,
+                None => sky.radiance(direction),
+            };
+            scale * radiance
         };
         (0..width * height).into_par_iter().map(texel).collect()
     }
@@ -120,13 +126,14 @@ impl Daylight {
     }
 
     fn exposure(&self, sky: &SkyModel) -> Vec3 {
-        let brightest = ((self.sun_irradiance() + sky.irradiance()) / WHITE).max_element();
-        EXPOSED / (brightest + UNADAPTED) / WHITE
+        let level = self.on_level_ground(sky);
+        let from_ground = level * GROUND_ALBEDO * (1.0 - sky.sun.y) / 2.0;
+        let facing = self.sun_irradiance() + sky.irradiance(sky.sun) + from_ground;
+        EXPOSED / ((facing.lerp(level, LEVEL_SHARE) / WHITE).max_element() + UNADAPTED) / WHITE
     }
 
-    /// Its radiance.
-    fn ground(&self, sky: &SkyModel) -> Vec3 {
-        (sky.irradiance() + self.sun_irradiance() * sky.sun.y) * GROUND_ALBEDO / PI
+    fn on_level_ground(&self, sky: &SkyModel) -> Vec3 {
+        sky.irradiance(Vec3::Y) + self.sun_irradiance() * sky.sun.y
     }
 }
 
@@ -163,16 +170,18 @@ impl SkyModel {
         Vec3::from(sums).max(Vec3::ZERO) / SPECTRUM_WIDTH
     }
 
-    /// On level ground, from directions that are spread by the cosine on one side of the sun.
-    fn irradiance(&self) -> Vec3 {
+    /// On a surface whose normal is in the sun's vertical plane, so that one side of that stands for both.
+    fn irradiance(&self, normal: Vec3) -> Vec3 {
         const STEPS: u16 = 24;
         let middles = || (0..STEPS).map(|step| (f32::from(step) + 0.5) / f32::from(STEPS));
-        let ring = |share: f32| {
+        let ring = |height: f32| {
             middles().map(move |around| {
-                let flat = Vec2::from_angle(self.sun.z.atan2(self.sun.x) + PI * around) * share.sqrt();
-                self.radiance(Vec3::new(flat.x, (1.0 - share).sqrt(), flat.y))
+                let flat =
+                    Vec2::from_angle(self.sun.z.atan2(self.sun.x) + PI * around) * (1.0 - height * height).sqrt();
+                let direction = Vec3::new(flat.x, height, flat.y);
+                self.radiance(direction) * direction.dot(normal).max(0.0)
             })
         };
-        middles().flat_map(ring).sum::<Vec3>() * PI / f32::from(STEPS * STEPS)
+        middles().flat_map(ring).sum::<Vec3>() * TAU / f32::from(STEPS * STEPS)
     }
 }

@@ -60,6 +60,14 @@ impl Light {
         Self { range: Some(range), ..self }
     }
 
+    /// A sun has none.
+    pub(crate) fn position(&self) -> Option<DVec3> {
+        match self.kind {
+            LightKind::Point { position } | LightKind::Spot { position, .. } => Some(position),
+            LightKind::Sun { .. } => None,
+        }
+    }
+
     pub(crate) fn check(&self) -> Checked {
         between("blend", self.blend, 0.0..=1.0)?;
         require(self.blend == 0.0 || matches!(self.kind, LightKind::Spot { .. }), "blend", "is for spot lights")?;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::pbr::Pbr;
-use crate::scene::parameters::Range::{Any, Ior, Radiance, Reflectance};
+use crate::scene::parameters::Range::{Any, Between, Ior, Radiance, Reflectance};
 use crate::scene::parameters::{FRACTION, Parameters, parameter_table};
 
 parameter_table! {
@@ -36,6 +36,8 @@ parameter_table! {
         pub color: Vec3 = Vec3::ONE, Reflectance, label("Colour");
         /// Whether the surface is a thin wall with nothing behind it. Left out, a single sheet is, and a solid is not.
         pub thin: Option<bool> = None, Any, label("Thin");
+        /// The Abbe number. The lower it is, the further colours are spread. Left out, they are not.
+        pub abbe: Option<f32> = None, Between(1.0, 10_000.0);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::glasses::OpticalGlass;
 use super::kinds::{Diffuse, Glass, MaterialKind, Metal};
 use super::metals::Conductor;
 use super::pbr::{Pbr, Slot};
@@ -91,6 +92,12 @@ impl Material {
         Self::of(MaterialKind::Glass(Glass { ior, roughness, ..Glass::default() }))
     }
 
+    /// [`glass`](Self::glass) with the real index and Abbe number of `"crown"`, `"flint"`, `"diamond"`, `"BK7"` and
+    /// others, if the name is known.
+    pub fn named_glass(name: &str, roughness: f32) -> Option<Self> {
+        OpticalGlass::named(name).map(|OpticalGlass { ior, abbe }| Self::glass(ior, roughness).abbe(abbe))
+    }
+
     /// glTF's material: metal or dielectric, with transmission, a clear coat, sheen and textures.
     pub fn pbr(parameters: Pbr) -> Self {
         Self::of(MaterialKind::Pbr(Box::new(parameters)))
@@ -113,6 +120,15 @@ impl Material {
     pub fn thin(mut self, is_thin: bool) -> Self {
         if let MaterialKind::Glass(glass) = &mut self.kind {
             glass.thin = Some(is_thin);
+        }
+        self
+    }
+
+    /// Makes [`glass`](Self::glass) spread colours. The lower its Abbe number, the further it does.
+    #[must_use]
+    pub fn abbe(mut self, number: f32) -> Self {
+        if let MaterialKind::Glass(glass) = &mut self.kind {
+            glass.abbe = Some(number);
         }
         self
     }
@@ -168,16 +184,25 @@ impl Material {
         }
     }
 
+    /// Of that volume, as glTF has it: 20 over the Abbe number.
+    pub(crate) fn dispersion(&self) -> f32 {
+        match self.kind {
+            MaterialKind::Glass(Glass { abbe: Some(abbe), .. }) => 20.0 / abbe,
+            MaterialKind::Pbr(ref pbr) => pbr.dispersion,
+            _ => 0.0,
+        }
+    }
+
     /// The `pbr` material that looks most like it.
     pub(crate) fn into_pbr(self) -> Self {
-        let dielectric = Pbr { metallic: 0.0, ..Pbr::default() };
+        let dielectric = Pbr { metallic: 0.0, dispersion: self.dispersion(), ..Pbr::default() };
         let pbr = match self.kind {
             MaterialKind::Pbr(_) => return self,
             MaterialKind::Diffuse(Diffuse { color }) => Pbr { base_color: color, ..dielectric },
             MaterialKind::Metal(Metal { color, roughness, eta, k }) => {
                 Pbr { base_color: color, roughness, eta, k, ..Pbr::default() }
             }
-            MaterialKind::Glass(Glass { ior, roughness, color, thin }) => {
+            MaterialKind::Glass(Glass { ior, roughness, color, thin, .. }) => {
                 let thickness = f32::from(thin != Some(true));
                 Pbr { base_color: color, ior: ior.max(1.0), roughness, transmission: 1.0, thickness, ..dielectric }
             }

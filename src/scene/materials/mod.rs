@@ -1,5 +1,6 @@
 //! Materials, their parameters and their textures.
 
+mod glasses;
 mod inputs;
 mod kinds;
 mod material;
@@ -7,6 +8,7 @@ mod metals;
 mod pbr;
 mod texture;
 
+pub(crate) use glasses::OpticalGlass;
 #[cfg(test)]
 pub(crate) use inputs::Channel;
 pub(crate) use kinds::{Diffuse, Glass, MaterialKind, Metal};

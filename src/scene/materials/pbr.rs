@@ -180,6 +180,11 @@ impl Pbr {
         self.transmission > 0.0 && self.thickness > 0.0 && self.ior > 0.0 && !self.unlit
     }
 
+    /// A base that lets light through has no surface for it to spread under.
+    pub(crate) fn has_subsurface(&self) -> bool {
+        self.subsurface > 0.0 && self.subsurface_radius != Vec3::ZERO && self.transmission == 0.0 && !self.unlit
+    }
+
     /// Whether shading depends on the direction of a mesh's tangents.
     pub(crate) fn needs_tangents(&self) -> bool {
         self.anisotropy_strength > 0.0 || self.texture(Slot::Normal).or(self.texture(Slot::ClearcoatNormal)).is_some()

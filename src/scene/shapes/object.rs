@@ -8,7 +8,9 @@ use super::particles::Particles;
 use crate::math::Bounds;
 use crate::scene::check::{self, Checked, require};
 use crate::scene::materials::MaterialId;
+use crate::scene::medium::Medium;
 use crate::scene::mesh::Mesh;
+use crate::scene::parameters::Parameters;
 
 /// A shape with a material and a place. Transforms apply in the order in which they are called.
 #[derive(Clone, Debug)]
@@ -17,6 +19,9 @@ pub struct Object {
     pub(crate) shape: Shape,
     pub(crate) material: MaterialId,
     pub(crate) transform: DAffine3,
+    /// What a ray enters through the front, and what it leaves there. Only other renderers' scenes state the second.
+    pub(crate) inside: Option<Arc<Medium>>,
+    pub(crate) outside: Option<Arc<Medium>>,
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +67,8 @@ impl Shape {
 
 impl Object {
     pub(crate) fn of(shape: Shape) -> Self {
-        Self { name: String::new(), shape, material: MaterialId::default(), transform: DAffine3::IDENTITY }
+        let (material, transform) = (MaterialId::default(), DAffine3::IDENTITY);
+        Self { name: String::new(), shape, material, transform, inside: None, outside: None }
     }
 
     /// An exact sphere.
@@ -111,6 +117,12 @@ impl Object {
         Self { material, ..self }
     }
 
+    /// Fills the space behind its front side. Unless it is given a material too, its surface is invisible.
+    #[must_use]
+    pub fn medium(self, medium: impl Into<Arc<Medium>>) -> Self {
+        Self { inside: Some(medium.into()), ..self }
+    }
+
     /// Names the object in reports and errors.
     #[must_use]
     pub fn name(self, name: impl Into<String>) -> Self {
@@ -140,6 +152,20 @@ impl Object {
     #[must_use]
     pub fn transform(self, transform: DAffine3) -> Self {
         Self { transform: transform * self.transform, ..self }
+    }
+
+    pub(crate) fn media(&self) -> impl Iterator<Item = &Arc<Medium>> {
+        self.inside.iter().chain(&self.outside)
+    }
+
+    /// Whether its surface only bounds a medium.
+    pub(crate) fn is_unseen(&self) -> bool {
+        self.material == MaterialId::default() && self.media().next().is_some()
+    }
+
+    /// Before its transform.
+    pub(crate) fn own_bounds(&self) -> Option<Bounds> {
+        Self::of(self.shape.clone()).bounds()
     }
 
     /// The tightest box, which a plane and an empty mesh lack.
@@ -186,6 +212,7 @@ impl Object {
             }
             Shape::Mesh(_) | Shape::Particles(_) => Ok(()),
         }?;
+        self.media().try_for_each(|medium| medium.check_ranges())?;
         let matrix = self.transform.matrix3;
         [matrix.x_axis, matrix.y_axis, matrix.z_axis].into_iter().try_for_each(|axis| check::point("scale", axis))?;
         require(matrix.determinant() != 0.0, "scale", "must not be zero along any axis")?;

@@ -8,7 +8,7 @@ use super::panes::Slabs;
 use super::sheets::sheets;
 use super::winding::inside_out;
 use crate::math::Bounds;
-use crate::scene::materials::{Material, MaterialKind, Slot};
+use crate::scene::materials::{Material, MaterialKind, Pbr, Slot};
 use crate::scene::shapes::{Object, Shape, boxes};
 
 /// Below this index, it is a liquid.
@@ -55,25 +55,34 @@ pub(in crate::scene) fn bodies(objects: &[Object], materials: &[Material]) -> Ve
     }
 
     let solids: Vec<_> = glass.filter(|&(number, _)| bodies[number].form == Form::Solid).collect();
-    if solids.is_empty() {
+    // Their insides matter too. With no index, they are cavities only in each other.
+    let is_filled = |number: usize| {
+        let Object { inside, outside, .. } = &objects[number];
+        (inside.is_some() && outside.is_none()) || material(number).as_pbr().is_some_and(Pbr::has_subsurface)
+    };
+    let is_solid = |number: usize| index(number).is_some() && bodies[number].form == Form::Solid;
+    let filled = (0..objects.len()).filter(|&number| is_filled(number) && !is_solid(number));
+    let holders: Vec<_> = solids.iter().copied().chain(filled.map(|number| (number, 0.0))).collect();
+    if holders.is_empty() {
         return bodies;
     }
     let endless = Bounds { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY };
-    let boxes = boxes(objects, |number| index(number).is_none().then_some(None));
+    let boxes = boxes(objects, |number| (index(number).is_none() && !is_filled(number)).then_some(None));
     let bounds = |number: usize| match objects[number].shape {
         Shape::Plane { .. } => endless,
         _ => boxes[number].unwrap_or(Bounds { min: DVec3::ZERO, max: DVec3::ZERO }),
     };
     // Where the index outside is stated, the winding is meant as it is.
     let mut is_inward = vec![false; objects.len()];
-    for number in inside_out(objects, &solids, bounds) {
+    for number in inside_out(objects, &holders, bounds) {
         (bodies[number].is_inside_out, is_inward[number]) = (outside(number).is_none(), outside(number).is_some());
     }
 
     // Light does bend between a pane and what it touches, such as the water in an aquarium.
     let mut slabs = Slabs::default();
     let (panes, others): (Vec<usize>, Vec<usize>) = (solids.iter().map(|&(number, _)| number)).partition(|&number| {
-        !is_inward[number] && is_window_glass(material(number)) && slabs.is_slab(&objects[number])
+        let is_empty = objects[number].media().next().is_none();
+        is_empty && !is_inward[number] && is_window_glass(material(number)) && slabs.is_slab(&objects[number])
     });
     let others = Neighbours::new(others.into_iter().map(|number| ((), bounds(number))));
     let is_alone = |&number: &usize| {

@@ -43,6 +43,7 @@ fn difference(a: &Bounce, b: &Bounce, size: f64, faintest: f32) -> Option<&'stat
         ("direction", near(a.direction, b.direction, 1.0)),
         ("object", object(a) == object(b)),
         ("point", hits.is_none_or(|(a, b)| near(a.point, b.point, size.max(a.distance)))),
+        ("point", a.point_in_medium.zip(b.point_in_medium).is_none_or(|(a, b)| near(a, b, size))),
         ("normal", hits.is_none_or(|(a, b)| near(a.normal, b.normal, 1.0))),
         ("index ratio", alike(Vec3::splat(a.index_ratio), Vec3::splat(b.index_ratio), 0.0)),
         ("event", a.event == b.event),

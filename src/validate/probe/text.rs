@@ -12,7 +12,7 @@ const MARK: &str = "<-- they part here";
 
 type Cell = fn(&Bounce) -> Option<String>;
 
-const ROWS: [(&str, Cell); 14] = [
+const ROWS: [(&str, Cell); 15] = [
     ("event", |bounce| Some(bounce.event.to_string())),
     ("direction", |bounce| Some(vector(bounce.direction))),
     ("object", |bounce| {
@@ -21,8 +21,12 @@ const ROWS: [(&str, Cell); 14] = [
         Some(format!("{}{part}, {}", shortened(&hit.name, LONGEST_NAME), if hit.is_front { "front" } else { "back" }))
     }),
     ("contact", |bounce| bounce.is_contact.then(|| "touches other surfaces".to_owned())),
-    ("point", |bounce| Some(place(bounce.hit.as_ref()?.point, bounce.hit.as_ref()?.distance))),
+    ("point", |bounce| {
+        let point = bounce.point_in_medium.or(bounce.hit.as_ref().map(|hit| hit.point))?;
+        Some(place(point, bounce.hit.as_ref().map_or(point.distance(bounce.origin), |hit| hit.distance)))
+    }),
     ("normal", |bounce| Some(vector(bounce.hit.as_ref()?.normal))),
+    ("wavelength", |bounce| bounce.wavelength.map(|wavelength| format!("{wavelength:.1} nm"))),
     ("index ratio", |bounce| (bounce.index_ratio != 1.0).then(|| format!("{:.4}", bounce.index_ratio))),
     ("angles", |bounce| {
         let out = bounce.angle_out().map(|angle| format!(", {angle:.2}° out")).unwrap_or_default();

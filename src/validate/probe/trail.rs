@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3, Vec4};
 
 use crate::pack::Packed;
 use crate::pack::probe::{
-    RAY_IS_LAST, RAY_IS_SHADOW, RAY_MEETS_SEVERAL, RAY_PASSES, RAY_SCATTERS, RAY_SPLITS, RayRecord,
+    RAY_ENDS_IN_MEDIUM, RAY_IS_LAST, RAY_IS_SHADOW, RAY_MEETS_SEVERAL, RAY_PASSES, RAY_SCATTERS, RAY_SPLITS, RayRecord,
 };
 use crate::pack::records::NONE;
 use crate::query::coordinates::{RayHit, direction_in_file, hit_of, length_in_file, name_of, point_in_file};
@@ -44,11 +44,15 @@ pub struct Bounce {
     pub hit: Option<RayHit>,
     /// The refractive index beyond the surface over the one before it; 1 where no volume begins or ends.
     pub index_ratio: f32,
+    /// Where it is scattered, if the event is [`Event::ScatterInMedium`].
+    pub point_in_medium: Option<DVec3>,
+    /// The path's wavelength in nanometres, from the bounce at which glass with dispersion first bends it.
+    pub wavelength: Option<f32>,
     /// The direction in which the path goes on.
     pub next_direction: Option<DVec3>,
-    /// The density per steradian with which that was drawn, if the event is [`Event::Scatter`].
+    /// The density per steradian with which that was drawn, if it is scattered.
     pub pdf: Option<f32>,
-    /// The path tracer's ray towards a light.
+    /// The path tracer's ray towards a light. If it casts one from a medium and one from the surface, it is the latter.
     pub shadow_ray: Option<ShadowRay>,
     /// The share of any later light that will reach the camera.
     pub throughput: Vec3,
@@ -74,6 +78,8 @@ pub enum Event {
     Split,
     /// A matte or rough surface sends the ray in a random direction.
     Scatter,
+    /// A medium, or the matter under a surface, sends the ray in a random direction before it meets anything.
+    ScatterInMedium,
     /// The ray goes straight through the surface.
     Pass,
     /// The ray leaves the scene.
@@ -118,7 +124,8 @@ impl Bounce {
             _ => Some(record.next_direction),
         };
         let shadow_ray = rays[1..].last().map(|last| {
-            let distance = last.distance + last.origin.distance(rays[1].origin);
+            let first = rays[1..].iter().find(|ray| ray.direction == last.direction).unwrap_or(last);
+            let distance = last.distance + last.origin.distance(first.origin);
             ShadowRay {
                 direction: direction_in_file(packed, last.direction),
                 distance: if distance < ENDLESS { length_in_file(packed, distance) } else { f64::INFINITY },
@@ -131,9 +138,11 @@ impl Bounce {
             origin: point_in_file(packed, record.origin),
             direction: direction_in_file(packed, record.direction),
             hit: hit_of(packed, record),
-            index_ratio: if event == Event::Escape { 1.0 } else { record.eta },
+            index_ratio: if record.object == NONE { 1.0 } else { record.eta },
+            point_in_medium: (event == Event::ScatterInMedium).then(|| point_in_file(packed, record.point)),
+            wavelength: (record.wavelength > 0.0).then_some(record.wavelength),
             next_direction: next_direction.map(|direction| direction_in_file(packed, direction)),
-            pdf: (event == Event::Scatter).then_some(record.pdf),
+            pdf: matches!(event, Event::Scatter | Event::ScatterInMedium).then_some(record.pdf),
             shadow_ray,
             throughput: if next_direction.is_some() { record.throughput } else { Vec3::ZERO },
             light_added,
@@ -162,6 +171,7 @@ impl Event {
     fn of(record: &RayRecord) -> Self {
         let has = |flag: u32| record.flags & flag != 0;
         match () {
+            () if has(RAY_ENDS_IN_MEDIUM) => Self::ScatterInMedium,
             () if record.object == NONE => Self::Escape,
             () if !has(RAY_SCATTERS) && has(RAY_PASSES) => Self::Pass,
             () if !has(RAY_SCATTERS) || record.next_direction == Vec3::ZERO => Self::End,
@@ -184,6 +194,7 @@ impl fmt::Display for Event {
             Self::TotalInternalReflection => "total internal reflection",
             Self::Split => "reflect and refract",
             Self::Scatter => "scatter",
+            Self::ScatterInMedium => "scatter in a medium",
             Self::Pass => "pass",
             Self::Escape => "escape",
             Self::End => "end",

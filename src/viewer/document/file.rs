@@ -100,7 +100,10 @@ impl Document {
         expected.extend(stamps([path.clone()]));
         // Changed materials and hidden objects are read back, since the file numbers them anew.
         let is_as_read = self.edits().has_contents_of(&Edits::of(self.original(), &BTreeSet::new()));
-        self.own_save = (is_up_to_date && is_as_read).then_some(expected);
+        // So is daylight that has replaced a sky, which undoing could not bring back.
+        let [had_daylight, has_daylight] =
+            [self.original(), &self.scene].map(|scene| scene.environment.as_daylight().is_some());
+        self.own_save = (is_up_to_date && is_as_read && had_daylight == has_daylight).then_some(expected);
         (self.saved, self.saved_options) = (self.edits(), options.clone());
         (self.loaded.path, self.loaded.options) = (path.clone(), options);
         Ok(path)

@@ -103,3 +103,45 @@ fn the_views_look_along_the_axes() {
         assert!(document.scene.camera().axes().z_axis.abs_diff_eq(back, 1e-9));
     }
 }
+
+#[test]
+fn daylight_is_chosen_moved_and_undone() {
+    let mut document = Document::new(loaded(&format!("environment = {{ color = 1, strength = 3 }}{SCENE}")), [40, 20]);
+    for elevation in [40.0, 5.0, 500.0] {
+        document.set_daylight(Some(Daylight { elevation, ..Daylight::default() }));
+        document.end_step();
+    }
+    let states = [0, -1, -1, 1].map(|by| {
+        document.redo(by);
+        let environment = &document.scene.environment;
+        (environment.as_daylight().map(|sun| sun.elevation), environment.strength, document.has_unsaved_changes())
+    });
+    assert_eq!(states, [(Some(5.0), 1.0, true), (Some(40.0), 1.0, true), (None, 3.0, false), (Some(40.0), 1.0, true)]);
+}
+
+#[test]
+fn a_reload_keeps_the_sliders_of_daylight_that_the_file_does_not_override() {
+    let with = |keys: &str| loaded(&format!("environment.daylight = {{ {keys} }}{SCENE}"));
+    let mut document = Document::new(with(""), [40, 20]);
+    let moved = Daylight { elevation: 5.0, azimuth: 10.0, ..Daylight::default() };
+    document.set_daylight(Some(moved));
+    document.reload(with("azimuth = 200"));
+    assert_eq!(document.scene.environment.as_daylight(), Some(&Daylight { azimuth: 200.0, ..moved }));
+}
+
+#[test]
+fn daylight_is_packed_again_only_where_it_has_changed() {
+    let mut document = Document::new(loaded(&format!("environment.daylight = {{}}{SCENE}")), [40, 20]);
+    let kept = |document: &Document| {
+        let (old, new) =
+            (&document.loaded.packed, Packed::new(&document.scene, Some(&document.loaded.packed)).unwrap());
+        [Arc::ptr_eq(&old.sky, &new.sky), Arc::ptr_eq(&old.lights, &new.lights)]
+    };
+    document.set_daylight(Some(Daylight::default()));
+    assert_eq!(kept(&document), [true, true]);
+    document.scene.environment.rotation = 10.0;
+    assert_eq!(kept(&document), [true, false]);
+    document.scene.environment.rotation = 0.0;
+    document.set_daylight(Some(Daylight { turbidity: 4.0, ..Daylight::default() }));
+    assert_eq!(kept(&document), [false, false]);
+}

@@ -193,3 +193,27 @@ fn changed_materials_and_hidden_objects_are_saved_wherever_they_came_from() {
         assert!(assert_keeps_contents(&path("scene.toml"), &LoadOptions::default(), hidden).contains("# mine"));
     }
 }
+
+#[test]
+fn daylight_is_saved_whether_it_was_chosen_or_moved() {
+    let folder = tempfile::tempdir().unwrap();
+    let ball = "objects = [{ shape = 'sphere' }]\nrender.height = 16\n";
+    let files = [
+        ("model.ply", TRIANGLE.to_owned()),
+        ("chosen.toml", format!("{ball}[environment]\ncolor = 1\nstrength = 3\nrotation = 50\n")),
+        ("inline.toml", format!("{ball}environment = {{ daylight = {{ elevation = 70 }}, strength = 2 }} # kept\n")),
+        ("table.toml", format!("{ball}[environment.daylight]\nelevation = 70 # kept\n")),
+    ];
+    for (name, before) in files {
+        let path = folder.path().join(name);
+        fs::write(&path, &before).unwrap();
+        let mut document = Document::new(load(&path), [24, 16]);
+        document.set_daylight(Some(Daylight { elevation: 12.5, turbidity: 5.0, ..Daylight::default() }));
+        let saved = document.save_shot().unwrap();
+        assert_renders_as(&saved, &document);
+        assert_eq!(fs::read_to_string(&saved).unwrap().contains("# kept"), before.contains("# kept"));
+        let shown = document.scene.environment.clone();
+        document.reload(load(&saved));
+        assert!(!document.has_unsaved_changes() && document.scene.environment.is_copy_of(&shown), "{name}");
+    }
+}

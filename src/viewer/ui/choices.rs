@@ -56,7 +56,7 @@ fn environment(ui: &mut Ui, document: &mut Document, map: &mut Option<PathBuf>) 
     let [has_own, shows] =
         [document.original(), &document.scene].map(|scene| scene.environment.as_daylight().is_some());
     let before = if shows && !has_own { Choice::Daylight } else { Choice::Read(map.clone()) };
-    let given = options.environment.iter().filter(|map| !maps.contains(map) && !options.has_studio_environment());
+    let given = options.environment.iter().filter(|map| !maps.contains(map) && options.named_environment().is_none());
     let maps = given.chain(maps).map(|map| (file_name(map), Choice::Read(Some(map.clone()))));
     let fixed = [("default", Choice::Read(None)), ("studio", Choice::Read(Some(PathBuf::from("studio"))))];
     let daylight = (!has_own).then(|| ("daylight".to_owned(), Choice::Daylight));

@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::gltf::geometry::{draco_square, meshopt_square};
 use crate::gltf::nodes::skinned;
 use crate::gltf::writer::{Gltf, SQUARE, UVS, data_uri, png};
+use crate::media::small_grid;
 
 /// Names and contents. The first file is the one to open, and the last the one that the specimen is about.
 pub type Specimen = Vec<(String, Vec<u8>)>;
@@ -29,8 +30,11 @@ rotation = 30
 [materials]
 tiles = { type = 'pbr', metallic = 0, clearcoat = 1, base_color_texture = { checker = [0.8, 0.2], squares = 4, scale = 2 } }
 gold = { type = 'metal', color = [1, 0.8, 0.3], roughness = 0.5 }
-ice = { type = 'glass', ior = 1.5, roughness = 0.25, priority = 1 }
+ice = { type = 'glass', ior = 1.5, roughness = 0.25, abbe = 30, priority = 1 }
 lamp = { type = 'diffuse', emission = 4 }
+wax = { type = 'pbr', metallic = 0, subsurface = 1, subsurface_radius = 0.5, iridescence = 1 }
+[media]
+smoke = { density = [1, 2, 4], color = 0.5, anisotropy = 0.25 }
 [[objects]]
 shape = 'plane'
 normal = [0, 1, 0]
@@ -40,6 +44,7 @@ shape = 'sphere'
 name = 'NAME'
 radius = 1.5
 material = 'ice'
+medium = 'smoke'
 [[objects]]
 shape = 'box'
 size = [1, 2, 3]
@@ -63,6 +68,7 @@ material = 'lamp'
 shape = 'disk'
 center = [0, 1, -2]
 radius = 2
+material = 'wax'
 [[lights]]
 type = 'sun'
 direction = [-1, -2, -1]
@@ -94,7 +100,8 @@ const MITSUBA: &str = r#"<?xml version="1.0"?>
 <bsdf type="conductor"><string name="material" value="Au"/></bsdf></shape></shape>
 <shape type="instance"><ref id="group"/>
 <transform name="to_world"><rotate y="1" angle="30"/><matrix value="1 0 0 2 0 1 0 0 0 0 1 0 0 0 0 1"/></transform></shape>
-<shape type="sphere"><bsdf type="roughdielectric"><float name="int_ior" value="1.5"/></bsdf></shape>
+<shape type="sphere"><bsdf type="roughdielectric"><float name="int_ior" value="1.5"/></bsdf>
+<medium type="homogeneous" name="interior"><float name="sigma_t" value="2"/><phase type="hg"/></medium></shape>
 <shape type="rectangle"><transform name="to_world"><translate z="-2"/></transform>
 <emitter type="area"><rgb name="radiance" value="4, 2, 0.5"/></emitter></shape>
 <emitter type="constant"><spectrum name="radiance" value="0.5"/></emitter>
@@ -123,6 +130,8 @@ ObjectInstance "group"
 AreaLightSource "diffuse" "rgb L" [4 2 0.5] "bool twosided" true
 Shape "disk" "float height" -2
 AttributeEnd
+MakeNamedMedium "smoke" "string type" "uniformgrid" "integer nx" 2 "float density" [0.5 4] "float g" 0.25
+MediumInterface "smoke" ""
 Material "dielectric" "float eta" 1.5
 Shape "sphere"
 "#;
@@ -190,6 +199,7 @@ pub fn binary_models() -> Vec<Specimen> {
             ("a.xml", serialized),
             ("a.serialized", include_bytes!("../../peers/mitsuba/parts/dome.serialized")),
         ]),
+        specimen(&[("a.vol", &small_grid())]),
         ply("little", PLY_FACES, u32::to_le_bytes),
         ply("big", PLY_FACES, u32::to_be_bytes),
         ply("little", "", u32::to_le_bytes),

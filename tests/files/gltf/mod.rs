@@ -72,7 +72,7 @@ fn whatever_is_left_out_is_named_in_a_warning() {
     assert_warns(&textured("https://example.invalid/wood.png"), "https://example.invalid/wood.png is not a local path");
     type Edit = fn(&mut Gltf);
     let edits: [(Edit, &str); 9] = [
-        (|file| file.json["extensionsUsed"] = json!(["KHR_materials_iridescence"]), "KHR_materials_iridescence"),
+        (|file| file.json["extensionsUsed"] = json!(["ACME_sparkle"]), "ACME_sparkle"),
         (|file| file.json["materials"][0]["extensions"] = json!({"ACME_glitter": {}}), "ACME_glitter"),
         (|file| file.json["textures"][0] = json!({}), "textures[0] is left out"),
         (|file| file.json["materials"][0]["pbrMetallicRoughness"]["metallicFactor"] = 2.into(), "metallicFactor"),

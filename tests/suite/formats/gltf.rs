@@ -145,7 +145,7 @@ fn every_extension_sets_its_parameters_and_textures() {
     let mut count = 0;
     let mut map = |slots: &[Slot]| {
         count += 1;
-        let texel = [150 + 7 * count, 90 + 5 * count, 250 - 6 * count, 230 - 9 * count];
+        let texel = [150 + 6 * count, 90 + 5 * count, 250 - 6 * count, 230 - 9 * count];
         slots.iter().for_each(|&slot| pbr.set_texture(slot, one_texel(texel)));
         file.texture(&png(&[texel]))
     };
@@ -167,6 +167,16 @@ fn every_extension_sets_its_parameters_and_textures() {
             "specularColorFactor": [2.0, 1.0, 0.5], "specularColorTexture": map(&[Slot::SpecularColor]),
         },
         "transmission": {"transmissionFactor": 0.4, "transmissionTexture": map(&[Slot::Transmission])},
+        "diffuse_transmission": {
+            "diffuseTransmissionFactor": 0.45, "diffuseTransmissionTexture": map(&[Slot::DiffuseTransmission]),
+            "diffuseTransmissionColorFactor": [0.3, 0.9, 0.6],
+            "diffuseTransmissionColorTexture": map(&[Slot::DiffuseTransmissionColor]),
+        },
+        "iridescence": {
+            "iridescenceFactor": 0.75, "iridescenceTexture": map(&[Slot::Iridescence]), "iridescenceIor": 2.1,
+            "iridescenceThicknessMinimum": 50, "iridescenceThicknessMaximum": 300,
+            "iridescenceThicknessTexture": map(&[Slot::IridescenceThickness]),
+        },
         "clearcoat": {
             "clearcoatFactor": 0.7, "clearcoatTexture": map(&[Slot::Clearcoat]),
             "clearcoatRoughnessFactor": 0.35, "clearcoatRoughnessTexture": map(&[Slot::ClearcoatRoughness]),
@@ -191,6 +201,9 @@ fn every_extension_sets_its_parameters_and_textures() {
     (pbr.clearcoat, pbr.clearcoat_roughness, pbr.clearcoat_normal_scale) = (0.7, 0.35, 0.25);
     (pbr.sheen_color, pbr.sheen_roughness) = (Vec3::new(0.6, 0.5, 0.9), 0.85);
     (pbr.anisotropy_strength, pbr.anisotropy_rotation) = (0.9, 90.0);
+    (pbr.diffuse_transmission, pbr.diffuse_transmission_color) = (0.45, Vec3::new(0.3, 0.9, 0.6));
+    (pbr.iridescence, pbr.iridescence_ior) = (0.75, 2.1);
+    (pbr.iridescence_thickness_minimum, pbr.iridescence_thickness_maximum) = (50.0, 300.0);
     file.material(material);
     assert_looks_like(&file, Material::pbr(pbr).emission([0.05, 0.1, 0.15]), &Device::cpu());
 

@@ -4,6 +4,7 @@ mod agreement;
 mod guiding;
 mod hardware;
 mod limits;
+mod media;
 mod peers;
 mod photons;
 pub mod planted_faults;
@@ -18,6 +19,7 @@ pub fn register(suite: &mut Suite) {
     guiding::register(suite);
     hardware::register(suite);
     limits::register(suite);
+    media::register(suite);
     peers::register(suite);
     photons::register(suite);
     planted_faults::register(suite);

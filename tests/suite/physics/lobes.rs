@@ -43,6 +43,9 @@ fn specimens() -> Vec<(Material, &'static [f32])> {
         (pbr(|m| (m.clearcoat, m.clearcoat_roughness) = (1.0, 0.45)), &[1.0]),
         (pbr(|m| (m.transmission, m.roughness) = (0.8, 0.5)), &[1.0]),
         (pbr(|m| (m.transmission, m.thickness, m.roughness) = (0.7, 1.0, 0.6)), &[1.5, 1.0 / 1.5]),
+        (pbr(|m| (m.diffuse_transmission, m.specular) = (1.0, 0.0)), &[1.0]),
+        (pbr(|m| (m.diffuse_transmission, m.transmission, m.roughness) = (0.3, 0.4, 0.5)), &[1.0]),
+        (pbr(|m| (m.iridescence, m.metallic, m.roughness) = (0.8, 0.5, 0.5)), &[1.0]),
     ]
 }
 
@@ -173,6 +176,9 @@ fn white_specimens() -> Vec<Material> {
             pbr(|m| m.roughness = roughness),
             pbr(|m| (m.roughness, m.metallic, m.ior, m.specular) = (roughness, 0.5, 2.5, 0.7)),
             pbr(|m| (m.roughness, m.transmission) = (roughness, 1.0)),
+            pbr(|m| (m.roughness, m.diffuse_transmission, m.transmission) = (roughness, 0.6, 0.2)),
+            pbr(|m| (m.roughness, m.iridescence, m.iridescence_ior, m.transmission) = (roughness, 0.9, 2.0, 1.0)),
+            pbr(|m| (m.roughness, m.iridescence, m.metallic) = (roughness, 1.0, 1.0)),
             pbr(|m| (m.clearcoat, m.clearcoat_roughness) = (1.0, roughness)),
             pbr(|m| (m.sheen_color, m.sheen_roughness) = (Vec3::ONE, roughness)),
             pbr(|m| (m.metallic, m.roughness, m.anisotropy_strength) = (1.0, roughness, 0.5)),

@@ -57,7 +57,7 @@ pub fn assert_equal_but_for_rounding(got: &Film, expected: &Film) {
     }
 }
 
-fn merged(scene: &Scene, parts: &[([u32; 2], &Device)]) -> Film {
+pub fn merged(scene: &Scene, parts: &[([u32; 2], &Device)]) -> Film {
     let folder = Folder::new();
     let save = |(number, &(part, device)): (usize, &([u32; 2], &Device))| {
         let path = folder.path(&format!("{number}.exr"));

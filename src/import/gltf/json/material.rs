@@ -44,6 +44,12 @@ pub struct Extensions {
     pub transmission: Transmission,
     #[serde(rename = "KHR_materials_volume")]
     pub volume: Volume,
+    #[serde(rename = "KHR_materials_dispersion")]
+    pub dispersion: Dispersion,
+    #[serde(rename = "KHR_materials_diffuse_transmission")]
+    pub diffuse_transmission: DiffuseTransmission,
+    #[serde(rename = "KHR_materials_iridescence")]
+    pub iridescence: Iridescence,
     #[serde(rename = "KHR_materials_clearcoat")]
     pub clearcoat: Clearcoat,
     #[serde(rename = "KHR_materials_sheen")]
@@ -92,6 +98,32 @@ pub struct Volume {
     pub thickness_factor: f32,
     pub attenuation_distance: Option<f32>,
     pub attenuation_color: Option<[f32; 3]>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Dispersion {
+    pub dispersion: f32,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DiffuseTransmission {
+    pub diffuse_transmission_factor: f32,
+    pub diffuse_transmission_texture: Option<TextureUse>,
+    pub diffuse_transmission_color_factor: Option<[f32; 3]>,
+    pub diffuse_transmission_color_texture: Option<TextureUse>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Iridescence {
+    pub iridescence_factor: f32,
+    pub iridescence_texture: Option<TextureUse>,
+    pub iridescence_ior: Option<f32>,
+    pub iridescence_thickness_minimum: Option<f32>,
+    pub iridescence_thickness_maximum: Option<f32>,
+    pub iridescence_thickness_texture: Option<TextureUse>,
 }
 
 #[derive(Default, Deserialize)]

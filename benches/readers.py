@@ -2,11 +2,13 @@
 """Measure each reader at a usual size and at ten times that, and print a Markdown table. Needs numpy and GNU time."""
 
 import argparse
+import gzip
 import json
 import math
 import struct
 import subprocess
 import tempfile
+import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -122,6 +124,74 @@ def pdb(path: Path, count: int) -> list[str]:
     return [*info(path, lines(atom, 1.5 * terrain(2 * count)[0])), "--style", "ball-and-stick"]
 
 
+def cif(path: Path, count: int) -> list[str]:
+    """Helices of alpha carbons, which are drawn as cartoons."""
+    tags = ["type_symbol", "label_atom_id", "label_comp_id", "label_seq_id", "Cartn_x", "Cartn_y", "Cartn_z"]
+    residue = np.arange(count)
+    turn, helix = np.radians(100 * residue), residue // 50
+    x, y = 2.3 * np.cos(turn) + 12 * (helix % 64), 2.3 * np.sin(turn) + 12 * (helix // 64)
+    rows = lines("C CA ALA %d %.3f %.3f %.3f\n", np.stack([residue, x, y, 1.5 * (residue % 50)], axis=1))
+    return info(path, "data_a\nloop_\n" + "".join(f"_atom_site.{tag}\n" for tag in tags) + rows)
+
+
+def sdf(path: Path, count: int) -> list[str]:
+    points = terrain(2 * count)[0]
+    numbers = np.arange(1, len(points) + 1)
+    atoms = lines("M  V30 %d C %.4f %.4f %.4f 0\n", np.column_stack([numbers, 1.5 * points]))
+    bonds = lines("M  V30 %d 1 %d %d\n", np.column_stack([numbers[:-1], numbers[:-1], numbers[1:]]))
+    blocks = f"M  V30 BEGIN ATOM\n{atoms}M  V30 END ATOM\nM  V30 BEGIN BOND\n{bonds}M  V30 END BOND\n"
+    return info(path, f"a\n\n\n  0  0  0     0  0            999 V3000\n{blocks}M  END\n")
+
+
+def gro(path: Path, count: int) -> list[str]:
+    points = 0.3 * terrain(2 * count)[0]
+    rows = np.column_stack([np.arange(len(points)) % 100_000, points])
+    return info(path, f"a\n{len(points)}\n" + lines("%5dSOL     OW    1%8.3f%8.3f%8.3f\n", rows) + "500 1 500\n")
+
+
+def dump(path: Path, count: int) -> list[str]:
+    side = round(count ** (1 / 3))
+    points = np.indices((side,) * 3).reshape(3, -1).T + np.random.default_rng(0).random((side**3, 3)) / 4
+    numbers = np.arange(len(points))
+    header = f"ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n{len(points)}\nITEM: BOX BOUNDS pp pp pp\n" + f"0 {side}\n" * 3
+    rows = lines("%d %d %.4f %.4f %.4f\n", np.column_stack([numbers + 1, numbers % 3 + 1, points]))
+    text = f"{header}ITEM: ATOMS id type x y z\n{rows}".encode()
+    return info(path, gzip.compress(text, 1) if path.suffix == ".gz" else text)
+
+
+def threemf(path: Path, count: int) -> list[str]:
+    points, faces = terrain(count)
+    vertices = lines('<vertex x="%.3f" y="%.3f" z="%.3f"/>\n', points)
+    triangles = lines('<triangle v1="%d" v2="%d" v3="%d"/>\n', faces)
+    mesh = f'<object id="1"><mesh><vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh></object>'
+    model = '<model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">'
+    model += f'<resources>{mesh}</resources><build><item objectid="1"/></build></model>'
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
+        package.writestr("3D/3dmodel.model", model)
+    return ["info", str(path)]
+
+
+def usda(path: Path, count: int) -> list[str]:
+    points, faces = terrain(count)
+    lists = {
+        "point3f[] points": lines("(%.3f, %.3f, %.3f), ", points),
+        "int[] faceVertexCounts": "3, " * len(faces),
+        "int[] faceVertexIndices": lines("%d, %d, %d, ", faces),
+    }
+    body = "".join(f"{name} = [{values[:-2]}]\n" for name, values in lists.items())
+    return info(path, f'#usda 1.0\ndef Mesh "a" {{\n{body}}}\n')
+
+
+def ktx2(path: Path, count: int) -> list[str]:
+    """Plain sRGB texels, with alpha."""
+    side = math.isqrt(count)
+    texels = np.random.default_rng(0).bytes(4 * side * side)
+    header = b"\xabKTX 20\xbb\r\n\x1a\n" + struct.pack("<13I2Q", 43, 1, side, side, 0, 0, 1, 1, 0, 104, 28, 0, 0, 0, 0)
+    description = struct.pack("<IIHH4B12x", 28, 0, 2, 24, 1, 1, 2, 0)
+    path.write_bytes(header + struct.pack("<3Q", 132, len(texels), len(texels)) + description + texels)
+    return textured(path)
+
+
 def png(path: Path, count: int) -> list[str]:
     def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
@@ -182,6 +252,14 @@ def main() -> None:
         ("Point PLY", "a.ply", point_ply, 200_000, "points"),
         ("XYZ", "a.xyz", xyz, 200_000, "points"),
         ("PDB, with bonds", "a.pdb", pdb, 50_000, "atoms"),
+        ("mmCIF, as a cartoon", "a.cif", cif, 2_000, "residues"),
+        ("SDF", "a.sdf", sdf, 100_000, "atoms"),
+        ("GRO", "a.gro", gro, 200_000, "atoms"),
+        ("LAMMPS dump", "a.dump", dump, 216_000, "atoms"),
+        ("LAMMPS dump, gzipped", "a.dump.gz", dump, 216_000, "atoms"),
+        ("3MF", "a.3mf", threemf, 200_000, "triangles"),
+        ("Text USD", "a.usda", usda, 100_000, "triangles"),
+        ("KTX2", "a.ktx2", ktx2, 2_000_000, "texels"),
         ("PNG", "a.png", png, 2_000_000, "texels"),
         ("JPEG", "a.jpg", picture, 1_000_000, "texels"),
         ("HDR", "a.hdr", picture, 1_000_000, "texels"),

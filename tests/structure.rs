@@ -11,7 +11,7 @@ use syn::{Attribute, Item, UseTree, Visibility};
 /// The library's modules, lowest first. Each may import from earlier rows, and not from its own.
 const ORDER: &[&[&str]] = &[
     &["shared"],
-    &["error", "math"],
+    &["error", "math", "panics"],
     &["color"],
     &["scene"],
     &["image_io", "staging"],

@@ -4,11 +4,11 @@ use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::thread;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use raylume::{
-    AtomStyle, Color, ColorMap, Device, DeviceInfo, DeviceKind, Error, Filter, Integrator, Lighting, LoadOptions,
-    Scene, Settings, Timing, ToneMap, Traversal,
+    AtomStyle, Color, ColorMap, CutAway, Device, DeviceInfo, DeviceKind, Error, Filter, Integrator, Lighting,
+    LoadOptions, Scene, Settings, Timing, ToneMap, Traversal,
 };
 
 use super::console;
@@ -62,7 +62,7 @@ pub struct SceneOptions {
     /// A further folder from which a model may read its textures and other files; may be repeated
     #[arg(long, value_name = "DIR")]
     search_path: Vec<PathBuf>,
-    /// Looks through one of a glTF model's cameras: its name, or its number from 0. `auto` frames the scene
+    /// Looks through one of a glTF or USD model's cameras: its name, or its number from 0. `auto` frames the scene
     #[arg(long, value_name = "NAME")]
     camera: Option<String>,
     /// Frames the scene from this side: 0 is +Z, and 90 is +X [default: 29]
@@ -80,24 +80,42 @@ pub struct SceneOptions {
     /// Leaves out the parts with such names, in which * stands for any text; may be repeated
     #[arg(long, value_name = "PATTERN")]
     hide: Vec<String>,
-    /// Uses one of a glTF model's material variants
+    /// Uses one of a glTF or USD model's variants
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
-    /// The axis that points up in a model file [default: z for STL and PTS, else y]
+    /// The axis that points up in a model file [default: z for STL, 3MF and PTS, what USD says, else y]
     #[arg(long, value_name = "AXIS", value_parser = ["y", "z"], ignore_case = true)]
     up: Option<String>,
     /// The radius of every point or atom [default: from the file, the element or the spacing]
     #[arg(long, value_name = "LENGTH", allow_negative_numbers = true)]
     radius: Option<f32>,
-    /// How atoms are drawn [default: space-filling]
+    /// How atoms are drawn [default: cartoon for a protein, else space-filling]
     #[arg(long, value_name = "NAME", value_parser = one_of(AtomStyle::NAMES))]
     style: Option<AtomStyle>,
     /// Colours points or atoms by one of the file's properties, or by x, y or z
     #[arg(long, value_name = "PROPERTY")]
     color_by: Option<String>,
-    /// The colours for --color-by [default: viridis]
+    /// The colours for --color-by [default: categories for chains and types, else viridis]
     #[arg(long, value_name = "NAME", value_parser = one_of(ColorMap::NAMES), requires = "color_by")]
     colormap: Option<ColorMap>,
+    /// The values at the two ends of the colour map [default: the least and greatest of all frames]
+    #[arg(long, value_name = "MIN,MAX", value_parser = two_numbers, allow_hyphen_values = true, requires = "color_by")]
+    color_range: Option<[f64; 2]>,
+    /// Draws a colour bar, or a key to the categories, on PNG and JPEG pictures and movies
+    #[arg(long)]
+    color_bar: bool,
+    /// Draws only these atoms, such as "chain A" or "residues within 4 of ligand"
+    #[arg(long, value_name = "EXPRESSION")]
+    select: Option<String>,
+    /// Draws the biological assembly of this number [default: none, the atoms as they are stored]
+    #[arg(long, value_name = "N|none", value_parser = assembly)]
+    assembly: Option<Assembly>,
+    /// Outlines the cell [default: on for a whole simulation or lattice]
+    #[arg(long, value_name = "on|off", value_parser = one_of(&[("on", true), ("off", false)]), hide_possible_values = true)]
+    cell: Option<bool>,
+    /// Leaves out a corner of the points, or the half beyond their middle along an axis
+    #[arg(long, value_name = "PART", value_parser = one_of(CutAway::NAMES))]
+    cut_away: Option<CutAway>,
     /// Adds a floor under the scene, which catches its shadows
     #[arg(long)]
     floor: bool,
@@ -149,6 +167,10 @@ impl SceneOptions {
         options.particles.style = self.style.unwrap_or_default();
         options.particles.color_by.clone_from(&self.color_by);
         options.particles.colormap = self.colormap.unwrap_or_default();
+        (options.particles.range, options.particles.color_bar) = (self.color_range, self.color_bar);
+        options.particles.select.clone_from(&self.select);
+        options.particles.assembly = self.assembly.flatten();
+        (options.particles.cell, options.particles.cut_away) = (self.cell, self.cut_away);
         options
     }
 
@@ -217,6 +239,18 @@ fn frame_rate(text: &str) -> Result<f64> {
     let rate: f64 = text.parse()?;
     ensure!(rate > 0.0 && rate.is_finite(), "it must be above 0");
     Ok(rate)
+}
+
+fn two_numbers(text: &str) -> Result<[f64; 2]> {
+    let (least, most) = text.split_once([',', ':']).context("it must be two numbers, such as 0,1.5")?;
+    Ok([least.trim().parse()?, most.trim().parse()?])
+}
+
+/// Its number, or none.
+type Assembly = Option<u32>;
+
+fn assembly(text: &str) -> Result<Assembly> {
+    if text == "none" { Ok(None) } else { text.parse().map(Some).context("it must be a number, or none") }
 }
 
 fn one_of<T: Copy + Send + Sync>(names: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {

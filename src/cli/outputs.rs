@@ -101,6 +101,8 @@ impl Names {
 }
 
 pub fn stem_of(input: &Path) -> OsString {
+    let is_gzipped = input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let input = if is_gzipped { &input.with_extension("") } else { input };
     input.file_stem().unwrap_or("picture".as_ref()).to_owned()
 }
 

@@ -45,7 +45,7 @@ impl Film {
     }
 
     /// `encode` is given each pixel's display light, premultiplied.
-    fn displayed<T: Send>(&self, encode: impl Fn(Vec4) -> T + Sync) -> Vec<T> {
+    fn displayed<const CHANNELS: usize>(&self, encode: impl Fn(Vec4) -> [u8; CHANNELS] + Sync) -> Vec<[u8; CHANNELS]> {
         let alphas = if self.is_opaque() { Vec::new() } else { self.smoothed_alphas() };
         let gain = Vec3::splat(self.exposure.exp2()).extend(1.0);
         let light = |index: usize| {
@@ -54,7 +54,9 @@ impl Film {
             let color = highlights::smoothed(exposed, |pixel| self.shown(pixel));
             encode(color.extend(alphas.get(index).map_or(1.0, |alpha| alpha.max(color.max_element()).min(1.0))))
         };
-        (0..self.pixels.len()).into_par_iter().map(light).collect()
+        let mut pixels: Vec<_> = (0..self.pixels.len()).into_par_iter().map(light).collect();
+        self.overlay.iter().for_each(|overlay| overlay.draw(&mut pixels));
+        pixels
     }
 
     /// What is too bright for its alpha to carry, such as a highlight on clear glass, spills into the clear share.

@@ -5,6 +5,7 @@ mod display;
 mod file;
 mod highlights;
 mod layers;
+mod legend;
 mod manifest;
 mod movie;
 pub(crate) mod part;
@@ -14,6 +15,7 @@ mod region;
 mod shadow;
 mod stamp;
 
+pub(crate) use legend::Overlay;
 pub(crate) use manifest::Manifest;
 pub use movie::Movie;
 pub(crate) use passes::DenoisingFeatures;

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::layers::{COLOR_NAMES, COUNT_NAME, FEATURE_NAMES, set_number};
-use super::{DenoisingFeatures, Manifest};
+use super::{DenoisingFeatures, Manifest, Overlay};
 use crate::image_io::{Output, check_memory, open_input, openexr, write_atomically};
-use crate::scene::name_of;
+use crate::scene::{Legend, name_of};
 use crate::{Error, Film, Result, ToneMap};
 
 const VERSION: &str = "1";
@@ -29,6 +29,8 @@ struct Attribute {
     non_finite_samples: u64,
     exposure: f32,
     tonemap: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    legend: Option<Legend>,
     checksum: String,
 }
 
@@ -51,6 +53,7 @@ pub(super) fn write_exr(film: &Film, output: &mut dyn Output) -> io::Result<()> 
             non_finite_samples: film.non_finite_samples,
             exposure: film.exposure,
             tonemap: name_of(ToneMap::NAMES, film.tonemap).to_owned(),
+            legend: film.overlay.as_ref().map(|overlay| overlay.legend.clone()),
             checksum: checksum(film),
         })
     };
@@ -68,7 +71,8 @@ pub(crate) fn read_manifest(path: &Path) -> Result<Manifest> {
 
 /// The film, without its manifest.
 pub(crate) fn read(path: &Path) -> Result<Film> {
-    let (chunks, Attribute { manifest, non_finite_samples, exposure, tonemap, checksum: expected }) = open(path)?;
+    let (chunks, Attribute { manifest, non_finite_samples, exposure, tonemap, legend, checksum: expected }) =
+        open(path)?;
     let has_passes = manifest.settings.contains_key("passes");
     let pixel_size =
         size_of::<glam::Vec4>() + size_of::<u32>() + if has_passes { size_of::<DenoisingFeatures>() } else { 0 };
@@ -90,6 +94,9 @@ pub(crate) fn read(path: &Path) -> Result<Film> {
     let mut film = Film { non_finite_samples, exposure, tonemap: tonemap.unwrap_or_default(), ..blank };
     film.is_transparent = manifest.settings.contains_key("transparent");
     film.background = manifest.settings.get("background").and_then(|color| color.parse().ok());
+    let side = |key: &str| manifest.settings.get(key)?.parse().ok();
+    let picture = side("width").zip(side("height"));
+    film.overlay = picture.and_then(|picture| Overlay::new(legend.as_ref(), picture.into(), manifest.region));
     film.pixels.fill(glam::Vec4::W);
     for (axis, name) in COLOR_NAMES.into_iter().enumerate().filter(|&(_, name)| name != "A" || numbers(name).is_ok()) {
         film.pixels.iter_mut().zip(numbers(name)?).for_each(|(pixel, number)| pixel[axis] = number);

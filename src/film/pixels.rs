@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
-use super::{DenoisingFeatures, Manifest, Pass, Region, Stamp};
+use super::{DenoisingFeatures, Manifest, Overlay, Pass, Region, Stamp};
 use crate::Settings;
 use crate::color::{Color, ToneMap};
 
@@ -30,6 +30,7 @@ pub struct Film {
     /// Whether it has an alpha channel even if every pixel is opaque.
     pub(crate) is_transparent: bool,
     pub(crate) background: Option<Color>,
+    pub(crate) overlay: Option<Overlay>,
     pub(crate) stamp: Stamp,
     pub(crate) inputs: Provenance,
 }
@@ -61,6 +62,7 @@ impl Film {
             tonemap: ToneMap::default(),
             is_transparent: false,
             background: None,
+            overlay: None,
             stamp: Stamp::default(),
             inputs: Provenance::default(),
         }

@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, mpsc};
 
 use wgpu::{DeviceType, ErrorFilter};
 
-use super::panics::contained;
 use super::{Traversal, cache};
+use crate::panics::contained;
 use crate::{Error, Result};
 
 /// Pipelines kept for scenes to come, such as the next frame's.

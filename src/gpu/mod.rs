@@ -6,7 +6,6 @@ mod device_scene;
 mod dx12;
 mod hardware_check;
 mod pages;
-mod panics;
 #[cfg(test)]
 mod portability;
 pub(crate) mod probe;

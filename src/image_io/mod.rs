@@ -5,6 +5,7 @@ mod files;
 mod format;
 mod inputs;
 mod jpeg;
+pub(crate) mod ktx2;
 mod limits;
 mod linear;
 mod lock;

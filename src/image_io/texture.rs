@@ -7,7 +7,7 @@ use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::files::open_regular;
 use super::limits::{DecodeLimits, past_limit};
-use super::{Expansion, Picture, jpeg, openexr};
+use super::{Expansion, Picture, jpeg, ktx2, openexr};
 use crate::scene::Texels;
 use crate::{Error, Image, Result};
 
@@ -15,7 +15,7 @@ use crate::{Error, Image, Result};
 const LARGEST_FILE: u64 = 16 * (Image::LONGEST_SIDE as u64).pow(2) + (1 << 24);
 
 impl Image {
-    /// Reads a PNG, JPEG, WebP, BMP, TGA, HDR or EXR file of up to 16,384 texels a side.
+    /// Reads a PNG, JPEG, WebP, BMP, TGA, KTX2, HDR or EXR file of up to 16,384 texels a side.
     ///
     /// The format is told from the contents. Colour profiles and gamma tags are ignored.
     /// A file that is cut short is an error.
@@ -42,9 +42,10 @@ impl Image {
             Ok(ImageFormat::Hdr) => linear(Picture::read_hdr(bytes, limits)),
             Ok(ImageFormat::Jpeg) => jpeg::read(bytes, |width, height, size| limits.admit(width, height, size)),
             Ok(format) => decode_as(format, bytes, limits),
+            Err(_) if bytes.starts_with(ktx2::SIGNATURE) => ktx2::read(bytes, limits),
             // TGA alone has no signature.
             Err(_) if matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]) => decode_as(ImageFormat::Tga, bytes, limits),
-            Err(_) => Err(io::Error::other("it is not a PNG, JPEG, WebP, BMP, TGA, HDR or EXR image")),
+            Err(_) => Err(io::Error::other("it is not a PNG, JPEG, WebP, BMP, TGA, KTX2, HDR or EXR image")),
         }
     }
 }

@@ -93,7 +93,11 @@ impl BareModel {
         // Built without its camera, the scene has the outline that any other view of it needs.
         let camera = builder.camera.take();
         let is_camera_offered = camera.is_some() && self.options.camera.is_none() && !camera_moves;
-        let scene = builder.build().map_err(|error| Error::input(&self.path, error))?;
+        let (view, refuse) = (builder.view.filter(|_| !z_up), |error| Error::input(&self.path, error));
+        let mut scene = builder.build().map_err(refuse)?;
+        if let Some([azimuth, elevation]) = view {
+            scene.frame_from(Some(azimuth), Some(elevation)).map_err(refuse)?;
+        }
         Ok(Scene { camera, is_camera_offered, is_turned_upright: z_up, ..scene })
     }
 }

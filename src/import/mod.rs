@@ -1,6 +1,7 @@
 //! Reads scene files and model files.
 
 mod bare_model;
+mod cartoon;
 mod foreign;
 mod formats;
 mod gltf;
@@ -18,6 +19,8 @@ mod ply;
 mod scene_file;
 mod stl;
 mod style;
+mod threemf;
+mod usd;
 
 use std::path::Path;
 
@@ -28,7 +31,9 @@ pub use grid::load_grid;
 pub(crate) use input::sources::Sources;
 use model::Model;
 pub use options::{Lighting, LoadOptions};
-pub use particles::options::{AtomStyle, ColorMap, ParticleOptions};
+#[cfg(feature = "viewer")]
+pub(crate) use particles::is_format as is_particle_format;
+pub use particles::options::{AtomStyle, ColorMap, CutAway, ParticleOptions};
 pub use scene_file::scene_schema;
 
 /// What a file holds.

@@ -65,8 +65,10 @@ impl Model {
     /// Hands the materials and warnings to `builder`. Returns what each of the materials is called there.
     pub fn register(&self, builder: &mut SceneBuilder, brings_lights: bool) -> Arc<[MaterialId]> {
         builder.warnings.extend_from_slice(&self.contents.warnings);
+        builder.notes.extend_from_slice(&self.contents.notes);
         builder.origins.variants.extend_from_slice(&self.contents.origins.variants);
         builder.origins.animations.extend_from_slice(&self.contents.origins.animations);
+        builder.origins.legend = builder.origins.legend.take().or_else(|| self.contents.origins.legend.clone());
         let own = self.contents.materials[1..].iter().cloned().map(|mut material| {
             material.scale_glow(self.glow_beside_lights.filter(|_| brings_lights).unwrap_or(1.0));
             builder.material(material)

@@ -31,7 +31,7 @@ impl Lighting {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct LoadOptions {
-    /// Which of a glTF model's cameras to look through: its name, or its number from 0.
+    /// Which of a glTF or USD model's cameras to look through: its name, or its number from 0.
     /// `"auto"` frames any model or scene, whatever cameras it has.
     pub camera: Option<String>,
     /// Where the automatic camera stands, in degrees: 0 is +Z, and 90 is +X. It takes the place of any other.
@@ -48,14 +48,14 @@ pub struct LoadOptions {
     pub color: Option<Color>,
     /// Leaves out the parts with such names. `*` stands for any text. One that fits no part is an error.
     pub hide: Vec<String>,
-    /// Which of a glTF model's material variants to use.
+    /// Which of a glTF or USD model's variants to use.
     pub variant: Option<String>,
     /// Which of a glTF model's animations to play: its name, or its number from 0.
     /// Without it, each plays that moves nothing which an earlier one moves.
     pub animation: Option<String>,
     /// Stands a model upright whose top is at +Z.
     pub z_up: bool,
-    /// Leaves an STL or PTS model as it lies. Otherwise its top is taken to be at +Z.
+    /// Leaves a model as it lies, where its format would have its top at +Z.
     pub y_up: bool,
     /// Adds a floor under the scene, which catches its shadows.
     pub floor: bool,
@@ -110,11 +110,17 @@ impl LoadOptions {
 
     /// The same for the choices that only points and atoms have.
     pub(super) fn for_particles_only(&self) -> Option<(&'static str, &'static str)> {
-        let ParticleOptions { radius, style, color_by, .. } = &self.particles;
+        let ParticleOptions { radius, style, color_by, color_bar, select, assembly, cell, cut_away, .. } =
+            &self.particles;
         let choices = [
             (radius.is_some(), ("--radius", "`radius` on particles")),
             (*style != Default::default(), ("--style", "`style` on particles")),
             (color_by.is_some(), ("--color-by", "`color_by` on particles")),
+            (*color_bar, ("--color-bar", "`color_bar` on particles")),
+            (select.is_some(), ("--select", "`select` on particles")),
+            (assembly.is_some(), ("--assembly", "`assembly` on particles")),
+            (cell.is_some(), ("--cell", "`cell` on particles")),
+            (cut_away.is_some(), ("--cut-away", "`cut_away` on particles")),
         ];
         choices.into_iter().find_map(|(is_made, names)| is_made.then_some(names))
     }

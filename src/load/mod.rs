@@ -7,8 +7,8 @@ use std::path::Path;
 use crate::import::{Reading, Sources, read};
 use crate::{LoadOptions, Result, Scene};
 
-/// Reads a scene (`.toml`, Mitsuba's `.xml`, `.pbrt`) or a model (glTF, OBJ, PLY, STL, XYZ, CSV, PTS, PDB, VDB, VOL), by the
-/// extension in any letter case.
+/// Reads a scene (`.toml`, Mitsuba's `.xml`, `.pbrt`) or a model (glTF, USD, OBJ, PLY, STL, 3MF, points, atoms or a
+/// grid), by the extension in any letter case.
 ///
 /// A bare model gets a camera that frames it, and a studio's light, unless it brings its own and they serve.
 /// A model reads only the files near it; see [`LoadOptions::search_paths`].

@@ -11,7 +11,7 @@ use super::manifest::{as_begun, claim_checkpoint, revision_of};
 use super::schedule::Schedule;
 use super::{Progress, RenderOptions, Renderer};
 use crate::film::passes::DARK;
-use crate::film::{Completion, DenoisingFeatures, Manifest, Provenance, part};
+use crate::film::{Completion, DenoisingFeatures, Manifest, Overlay, Provenance, part};
 use crate::image_io::{Lock, check_memory};
 use crate::pack::records::Criterion;
 use crate::{Error, Film, Region, Result};
@@ -120,6 +120,7 @@ impl<'a> Run<'a> {
         });
         let mut film = Film { manifest, inputs: Provenance(packed.scene.files.clone()), ..film.shown_as(settings) };
         film.exposure += renderer.meter.stops(packed)?;
+        film.overlay = Overlay::new(packed.scene.origins.legend.as_ref(), [settings.width, settings.height], region);
         film.stamp.completion = Completion::Interrupted;
         let paths_total = region.area() as u64 * samples.len() as u64;
         let now = Instant::now();

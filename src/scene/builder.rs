@@ -45,6 +45,9 @@ pub struct SceneBuilder {
     pub(crate) objects: Vec<Object>,
     pub(crate) lights: Vec<Light>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) notes: Vec<String>,
+    /// The azimuth and elevation from which a model is best seen, if its reader knows.
+    pub(crate) view: Option<[f64; 2]>,
     pub(crate) origins: Origins,
     pub(crate) auto_exposure: bool,
     /// Whether to lay a floor under the objects.
@@ -73,6 +76,8 @@ impl SceneBuilder {
             objects: Vec::new(),
             lights: Vec::new(),
             warnings: Vec::new(),
+            notes: Vec::new(),
+            view: None,
             origins: Origins::default(),
             auto_exposure: false,
             has_floor: false,
@@ -152,7 +157,7 @@ impl SceneBuilder {
             objects: Arc::new(self.objects),
             lights: Arc::new(self.lights),
             warnings: self.warnings,
-            notes: Vec::new(),
+            notes: self.notes,
             origins: Arc::new(self.origins),
             files: Arc::default(),
             auto_exposure: self.auto_exposure,

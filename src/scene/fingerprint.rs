@@ -26,7 +26,14 @@ const DROPPED_BITS: u32 = 14;
 impl Scene {
     /// A hash of everything that its picture depends on, settings included. It may differ between releases.
     pub fn digest(&self) -> u64 {
-        xxh3_64(format!("{:?}", (self.fingerprint(), &self.settings, self.auto_exposure)).as_bytes())
+        xxh3_64(
+            format!(
+                "{:?}{}",
+                (self.fingerprint(), &self.settings, self.auto_exposure),
+                self.origins.legend.iter().map(|legend| format!("{legend:?}")).collect::<String>()
+            )
+            .as_bytes(),
+        )
     }
 
     /// A hash of each side of the scene. Names and settings have no part in them.
@@ -262,7 +269,7 @@ impl Digest {
                 (6, 0.0, positions)
             }
             Shape::Particles(ref particles) => {
-                let Particles { centers, radii, colors, bonds, bond_radius } = &**particles;
+                let Particles { centers, radii, colors, bonds, bond_radius, labels: _ } = &**particles;
                 self.exact(radii);
                 self.exact(bonds);
                 self.coarse(bytemuck::cast_slice(colors));

@@ -1,5 +1,6 @@
 //! What a scene's parts and choices are called, and where in its file they came from.
 
+use super::legend::Legend;
 use super::materials::Material;
 
 /// From [`Scene::names`](crate::Scene::names). Whatever has no name has an empty one.
@@ -18,7 +19,7 @@ pub struct Names {
     pub animations: Vec<String>,
 }
 
-/// What a reader knows beyond the scene's contents. No picture depends on it.
+/// What a reader knows beyond the scene's contents. No sample depends on it.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 pub(crate) struct Origins {
@@ -37,6 +38,8 @@ pub(crate) struct Origins {
     pub recolored: Vec<usize>,
     /// What stood in for its materials, if it has none and was given a colour unasked.
     pub untinted: Option<Vec<Material>>,
+    /// The colour bar, if one was asked for.
+    pub legend: Option<Legend>,
 }
 
 #[cfg(feature = "viewer")]

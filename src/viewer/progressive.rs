@@ -16,6 +16,7 @@ use super::preview::Denoising;
 use super::resting::RestingDenoiser;
 use super::saving::PictureRequest;
 use crate::cpu::{plan_guide, plan_photons};
+use crate::film::{Overlay, Region};
 use crate::gpu::Gpu;
 use crate::pack::Packed;
 use crate::render::tracer::Tracer;
@@ -263,6 +264,8 @@ impl Progressive {
                 // The request outlasts a device that is lost while it is read.
                 let (mut film, request) = (tracer.read()?, self.saves.remove(0));
                 film = film.shown_as(&request.settings);
+                let legend = tracer.scene.scene.origins.legend.as_ref();
+                film.overlay = Overlay::new(legend, [film.width, film.height], Region::whole(film.width, film.height));
                 if self.run.as_ref().is_some_and(|run| run.job.preview.denoising == Denoising::Always) {
                     film.denoise(Denoiser::best(), &self.device)?;
                 }

@@ -2,8 +2,11 @@
 //!
 //! `RAYLUME_DAMAGE_CASES` sets how many times each file is damaged. The damage depends only on the case's number.
 
+pub mod atoms;
 mod mutation;
+mod packed;
 mod specimens;
+mod usd;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};

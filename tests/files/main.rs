@@ -7,7 +7,9 @@ mod foreign;
 mod gltf;
 mod grids;
 mod images;
+mod ktx2;
 mod media;
+mod molecules;
 mod motion;
 mod normals;
 mod openexr;
@@ -16,6 +18,8 @@ mod oversized;
 mod particles;
 mod ply;
 mod scene_file;
+mod swatch;
+mod threemf;
 mod variations;
 
 use raylume::{Error, Scene, Timing};

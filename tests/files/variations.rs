@@ -33,14 +33,17 @@ fn marks_line_ends_blanks_exponents_accents_and_capitals_change_nothing() {
         ("a byte order mark", |_, text| format!("\u{feff}{text}")),
         ("CRLF", |_, text| text.replace('\n', "\r\n")),
         ("no last line end", |_, text| text.trim_end().to_owned()),
-        // A PDB file has fixed columns.
-        ("tabs", |extension, text| text.replace(' ', if extension == "pdb" { " " } else { "\t" })),
+        // PDB and GRO files have fixed columns.
+        ("tabs", |extension, text| text.replace(' ', if matches!(extension, "pdb" | "gro") { " " } else { "\t" })),
         // The second line of a chemical XYZ file is its comment, even if blank.
         ("blank lines", |extension, text| match extension {
             "xyz" | "extxyz" => text.replace("0\n", "0\n\n") + "\n \n",
             _ => text.replace('\n', " \n\n"),
         }),
-        ("exponents", |_, text| text.replace("0.5", "5.0E-1").replace("  52.248", "5.2248e1")),
+        ("exponents", |extension, text| match extension {
+            "pdb" => text.replace("  52.248", "5.2248e1"),
+            _ => text.replace("0.5", "5.0E-1"),
+        }),
     ];
     for files in text_models() {
         let about = &files[files.len() - 1].0;

@@ -188,7 +188,7 @@ impl<'a> MaterialDraft<'a> {
             let Some(mut texture) = images.texture(storage.root, json)? else {
                 if json.image(storage.root)?.is_none() {
                     self.warnings
-                        .push(format!("textures[{}] is left out, having no PNG, JPEG or WebP image", json.index));
+                        .push(format!("textures[{}] is left out, having no PNG, JPEG, WebP or KTX2 image", json.index));
                 }
                 continue;
             };

@@ -12,7 +12,7 @@ use super::json::material::TextureUse;
 use super::json::{Root, Whole};
 use super::messages::{Outcome, at};
 use super::storage::{Location, Storage};
-use crate::image_io::is_past_limit;
+use crate::image_io::{is_past_limit, ktx2};
 use crate::{Image, Texture, Wrap};
 
 const NEAREST: Whole = Whole(9728);
@@ -35,7 +35,9 @@ impl TextureUse {
 
     pub fn image(&self, root: &Root) -> Outcome<Option<Whole>> {
         let texture = self.index.of("textures", &root.textures)?;
-        Ok(texture.extensions.webp.as_ref().and_then(|webp| webp.source).or(texture.source))
+        let [webp, basisu] = [&texture.extensions.webp, &texture.extensions.basisu].map(|other| other.as_ref()?.source);
+        // A plain image beside a KTX2 one has lost less to compression.
+        Ok(webp.or(texture.source).or(basisu))
     }
 }
 
@@ -119,6 +121,9 @@ fn spend_on_texels(storage: &Storage, bytes: &[u8]) -> Outcome<()> {
     use image::{ImageDecoder, ImageReader};
 
     storage.budget.spend(bytes.len(), 1)?;
+    if let Some(header) = ktx2::Header::parse(bytes) {
+        return storage.budget.spend((header.width as usize).saturating_mul(header.height as usize), 4);
+    }
     let reader = image::guess_format(bytes).map(|format| ImageReader::with_format(Cursor::new(bytes), format));
     let Ok(header) = reader.and_then(ImageReader::into_decoder) else { return Ok(()) };
     let ((width, height), color) = (header.dimensions(), header.color_type());

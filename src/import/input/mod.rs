@@ -1,5 +1,6 @@
 //! File access and text, written once for every format.
 
+pub(crate) mod gzip;
 pub(crate) mod names;
 pub(super) mod resolver;
 mod sandbox;

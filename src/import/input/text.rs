@@ -124,6 +124,27 @@ pub(in crate::import) fn quoted(text: &[u8]) -> String {
     format!("{:?}", String::from_utf8_lossy(&text[..text.len().min(200)]))
 }
 
+pub(in crate::import) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
+/// As much of these `columns` as the line has.
+pub(in crate::import) fn field(text: &[u8], columns: Range<usize>) -> &[u8] {
+    text.get(columns.start..columns.end.min(text.len())).unwrap_or_default()
+}
+
+pub(in crate::import) fn count(field: &[u8]) -> Option<usize> {
+    str::from_utf8(field.trim_ascii()).ok()?.parse().ok()
+}
+
+/// Nothing, if the field is blank.
+pub(in crate::import) fn real(field: &[u8]) -> Result<Option<f64>, String> {
+    match field.trim_ascii() {
+        [] => Ok(None),
+        word => number(word).map(Some).ok_or_else(|| format!("{} is not a number", quoted(word))),
+    }
+}
+
 /// A real number as C writes it, or with a decimal comma, an exponent of Fortran (`1.5D-3`) or Mathematica
 /// (`1.5*^-3`), or one of Microsoft's spellings of what is not finite (`-nan(ind)`, `1.#INF`).
 #[inline]

@@ -3,14 +3,18 @@
 use super::elements::Element;
 
 /// Residues of water, by how their names begin.
-const WATERS: [&[u8]; 12] =
-    [b"SOL", b"WAT", b"HOH", b"H2O", b"TIP", b"TP4", b"TP5", b"T4", b"T5", b"OPC", b"SWM", b"ICE"];
+const WATERS: [&[u8]; 13] =
+    [b"SOL", b"WAT", b"HOH", b"H2O", b"DOD", b"TIP", b"TP4", b"TP5", b"T4", b"T5", b"OPC", b"SWM", b"ICE"];
 
 /// The name of an atom, in the four columns that a PDB file gives it, and that of its residue.
 #[derive(Clone, Copy)]
 pub(super) struct AtomName<'a> {
     pub atom: &'a [u8],
     pub residue: &'a [u8],
+}
+
+pub(super) fn is_water(residue: &[u8]) -> bool {
+    WATERS.iter().any(|water| residue.starts_with(water))
 }
 
 /// Without the number or the charge that follows.
@@ -24,7 +28,7 @@ impl AtomName<'_> {
     pub fn is_virtual_site(self) -> bool {
         match stem(self.atom) {
             b"MW" | b"EPW" | b"EP" | b"LP" | b"LPH" => true,
-            b"M" | b"OM" | b"DOH" | b"LPA" | b"LPB" => WATERS.iter().any(|water| self.residue.starts_with(water)),
+            b"M" | b"OM" | b"DOH" | b"LPA" | b"LPB" => is_water(self.residue),
             _ => false,
         }
     }

@@ -11,7 +11,7 @@ use crate::import::input::text::number;
 use crate::import::mesh::colors::from_bytes;
 
 /// An atomic number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Element(u8);
 
 impl Element {
@@ -44,6 +44,10 @@ impl Element {
     pub fn may_be(self, label: &[u8]) -> bool {
         let initial = TABLE[usize::from(self.0)].0.as_bytes()[0];
         Self::from_label(label) == Some(self) || label.first().is_some_and(|first| first.eq_ignore_ascii_case(&initial))
+    }
+
+    pub fn symbol(self) -> &'static str {
+        TABLE[usize::from(self.0)].0
     }
 
     /// Linear.

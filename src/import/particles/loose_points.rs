@@ -20,6 +20,7 @@ pub(in crate::import) fn spheres(
     for position in positions {
         cloud.push(|axis| Ok(position[axis]))?;
     }
+    cloud.tints = colors.iter().map(|color| color.clamp(Vec4::ZERO, Vec4::ONE).truncate()).collect();
     let drawn = draw(cloud, Path::new(""), options).map_err(|error| match error {
         crate::Error::Input { message, .. } => message,
         other => other.to_string(),
@@ -27,9 +28,5 @@ pub(in crate::import) fn spheres(
     let Some(Shape::Particles(particles)) = drawn.contents.objects.into_iter().next().map(|object| object.shape) else {
         return Err("it has no points".to_owned());
     };
-    let mut particles = Arc::unwrap_or_clone(particles);
-    if particles.colors.is_empty() {
-        particles.colors = colors.iter().map(|color| color.clamp(Vec4::ZERO, Vec4::ONE).truncate()).collect();
-    }
-    Ok(particles)
+    Ok(Arc::unwrap_or_clone(particles))
 }

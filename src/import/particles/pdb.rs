@@ -1,15 +1,19 @@
 //! The Protein Data Bank's format, in which each field has fixed columns.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::atom_names::AtomName;
 use super::cloud::{Cloud, NO_POSITION};
+use super::frames::Decoder;
+use super::pdb_header::Header;
+use super::structure::{Coverage, Name, Residue};
 use crate::import::ParticleOptions;
-use crate::import::input::text::{Line, Lines, number, quoted};
+use crate::import::input::text::{Line, Lines, field, number, real};
 
 const PROPERTIES: [&str; 7] = ["x", "y", "z", "occupancy", "bfactor", "residue", "chain"];
 // Columns are counted from 0 here, and from 1 in the specification.
-const SERIAL_END: usize = 11;
+const SERIAL: Range<usize> = 6..11;
 const NAME: Range<usize> = 12..16;
 const CONFORMATION: usize = 16;
 const RESIDUE_NAME: Range<usize> = 17..21;
@@ -31,9 +35,17 @@ pub(super) fn models(mut lines: Lines<'_>) -> impl Iterator<Item = Lines<'_>> {
     })
 }
 
-pub(super) fn read(mut model: Lines, options: &ParticleOptions) -> Result<Cloud, String> {
+/// For the models of this `file`.
+pub(super) fn decoder(file: Lines) -> Decoder {
+    let header = Header::read(file);
+    Box::new(move |model, options| read(model, &header, options))
+}
+
+fn read(mut model: Lines, header: &Header, options: &ParticleOptions) -> Result<Cloud, String> {
     let mut cloud = Cloud::new(&PROPERTIES, options)?;
-    let mut chains = Vec::new();
+    (cloud.cell, cloud.annotations) = (header.cell, header.annotations.clone());
+    let mut bonded: HashMap<Name, Vec<u32>> =
+        header.bonds.iter().flatten().map(|&serial| (serial, Vec::new())).collect();
     for line in model.filled().filter(is_atom) {
         let end = POSITION[2].end;
         if line.text.len() < end || line.text[..end].contains(&b'\t') {
@@ -42,28 +54,37 @@ pub(super) fn read(mut model: Lines, options: &ParticleOptions) -> Result<Cloud,
         // A number that outgrows its field pushes the rest along, so `front` and `back` begin that much later.
         let position = shifted_position(line.text).unwrap_or(POSITION);
         let shift = position[2].end - end;
-        let (front, back) = (&line.text[digits(&line.text[SERIAL_END..]).min(shift)..], &line.text[shift..]);
+        let (front, back) = (&line.text[digits(&line.text[SERIAL.end..]).min(shift)..], &line.text[shift..]);
         let name = AtomName { atom: &front[NAME], residue: front[RESIDUE_NAME].trim_ascii() };
         if name.is_virtual_site() {
             continue;
         }
-        let chain = chains.iter().position(|&known| known == front[CHAIN]).unwrap_or_else(|| {
-            chains.push(front[CHAIN]);
-            chains.len() - 1
-        });
+        let (chain, number) = (Name::new(&[front[CHAIN]]), residue_number(front));
+        let chain_number = cloud.residues.chain_number(chain);
         let value = |column: usize| match column {
             0..3 => real(&line.text[position[column].clone()])?.ok_or_else(|| NO_POSITION.to_owned()),
             3 => Ok(real(field(back, OCCUPANCY))?.unwrap_or(f64::NAN)),
             4 => Ok(real(field(back, BFACTOR))?.unwrap_or(f64::NAN)),
-            5 => Ok(residue_number(front).unwrap_or(f64::NAN)),
-            _ => Ok(chain as f64),
+            5 => Ok(number.unwrap_or(f64::NAN)),
+            _ => Ok(chain_number as f64),
         };
         if cloud.push(value).map_err(|problem| line.problem(problem))? {
-            let element = name.element(field(back, SYMBOL).trim_ascii(), begins(&line, "HETATM"));
-            cloud.push_element(element, name.atom.trim_ascii());
+            let (is_hetero, insertion) = (begins(&line, "HETATM"), Name::new(&[front[RESIDUE.end]]));
+            cloud.push_element(name.element(field(back, SYMBOL).trim_ascii(), is_hetero), name.atom.trim_ascii());
             cloud.conformations.push(front[CONFORMATION]);
+            let number = number.unwrap_or(0.0) as i32;
+            let insertion = if front[RESIDUE.end].is_ascii_digit() { Name::default() } else { insertion };
+            let residue = Residue { name: Name::new(name.residue), number, insertion, chain, unit: chain, is_hetero };
+            cloud.residues.push(Name::new(name.atom), residue);
+            if let Some(atoms) = bonded.get_mut(&Name::new(&line.text[SERIAL])) {
+                atoms.push(cloud.centers.len() as u32 - 1);
+            }
         }
     }
+    // Serial numbers start again in large files, and then no longer say which atom is meant.
+    let atom = |serial: &Name| bonded.get(serial).filter(|atoms| atoms.len() == 1).map(|atoms| atoms[0]);
+    cloud.bonds = header.bonds.iter().filter_map(|[from, to]| Some([atom(from)?, atom(to)?])).collect();
+    cloud.bond_coverage = Coverage::AmongListed;
     Ok(cloud)
 }
 
@@ -98,14 +119,6 @@ fn digits(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
-/// Nothing, if the field is blank.
-fn real(field: &[u8]) -> Result<Option<f64>, String> {
-    match field.trim_ascii() {
-        [] => Ok(None),
-        word => number(word).map(Some).ok_or_else(|| format!("{} is not a number", quoted(word))),
-    }
-}
-
 fn begins(line: &Line, record: &str) -> bool {
     line.text.get(..record.len()).is_some_and(|start| start.eq_ignore_ascii_case(record.as_bytes()))
 }
@@ -117,8 +130,4 @@ fn is_atom(line: &Line) -> bool {
 /// Docking programs put these records between the atoms of one model.
 fn is_torsion_tree(line: &Line) -> bool {
     begins(line, "ENDROOT") || begins(line, "ENDBRANCH")
-}
-
-fn field(text: &[u8], columns: Range<usize>) -> &[u8] {
-    text.get(columns.start..columns.end.min(text.len())).unwrap_or_default()
 }

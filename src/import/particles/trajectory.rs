@@ -5,13 +5,13 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::cloud::Cloud;
-use super::drawing::{Scales, draw_with, particles, range_of};
-use crate::import::input::text::{Lines, Span};
+use super::coloring::range_of;
+use super::drawing::Drawing;
+use super::frames::Decoder;
+use crate::import::input::text::Span;
 use crate::import::{Model, ParticleOptions};
 use crate::scene::{Clip, Length, Moves, Snapshot};
-use crate::{Error, Object, Result};
-
-pub(super) type Decoder = fn(Lines, &ParticleOptions) -> Result<Cloud, String>;
+use crate::{Error, Result};
 
 pub(super) struct Trajectory {
     pub text: Vec<u8>,
@@ -24,35 +24,34 @@ pub(super) struct Trajectory {
 impl Trajectory {
     /// The first frame, with a clip of them all if there are more.
     pub fn into_model(mut self, path: &Path) -> Result<Model> {
-        let first = self.cloud(0).map_err(|message| Error::input(path, message))?;
+        let refuse = |message: String| Error::input(path, message);
+        let (first, mut drawing) = (self.cloud(0).map_err(refuse)?, Drawing::new(path, &self.options));
         if first.centers.is_empty() && first.non_finite == 0 {
             return Err(Error::input(path, "its first frame has no atoms"));
         }
-        let mut scales = Scales::default();
         if self.frames.len() == 1 {
             self.text = Vec::new();
-            return draw_with(first, path, &self.options, &mut scales);
+            return drawing.first_frame(first).map_err(refuse);
         }
-        if self.options.color_by.is_some() {
-            // A frame that cannot be read says so when it is shown.
-            let clouds = (0..self.frames.len()).into_par_iter().filter_map(|frame| self.cloud(frame).ok());
-            let ranges = clouds.map(|cloud| range_of(&cloud.values));
-            scales.range = ranges.reduce_with(|[least, most], [low, high]| [least.min(low), most.max(high)]);
+        if !first.values.is_empty() && self.options.range.is_none() {
+            drawing.choose(&first).map_err(refuse)?;
+            drawing.palette.range = self.range(&drawing);
         }
-        let model = draw_with(first, path, &self.options, &mut scales)?;
-        let Object { name, material, .. } = model.contents.objects[0].clone();
-        let length = Length::Steps(self.frames.len().try_into().unwrap_or(u32::MAX));
-        let snapshot = move |frame: usize| {
-            let mut cloud = self.cloud(frame)?;
-            let particles = (!cloud.centers.is_empty()).then(|| particles(&mut cloud, &self.options, &mut { scales }));
-            let object = |particles| Object::particles(particles).name(&name).material(material);
-            Ok(Snapshot { objects: Vec::from_iter(particles.transpose()?.map(object)), ..Snapshot::default() })
-        };
-        let path = path.to_owned();
-        let pose =
-            Box::new(move |step| snapshot(step as usize).map_err(|message: String| Error::input(&path, message)));
+        let model = drawing.first_frame(first).map_err(refuse)?;
+        let (length, path) = (Length::Steps(self.frames.len().try_into().unwrap_or(u32::MAX)), path.to_owned());
+        let pose = Box::new(move |step| {
+            let objects = self.cloud(step as usize).and_then(|cloud| drawing.clone().objects(cloud));
+            Ok(Snapshot { objects: objects.map_err(|message| Error::input(&path, message))?, ..Snapshot::default() })
+        });
         let clip = Clip { length, moves: Moves { objects: true, ..Moves::default() }, pose };
         Ok(Model { clip: Some(clip.into()), ..model })
+    }
+
+    /// Of the values that are drawn in any frame. One that cannot be read says so when it is shown.
+    fn range(&self, drawing: &Drawing) -> Option<[f64; 2]> {
+        let of = |cloud: Cloud| Some(range_of(&cloud.values, drawing.clone().choose(&cloud).ok()?.1.as_deref()));
+        let ranges = (0..self.frames.len()).into_par_iter().filter_map(|frame| of(self.cloud(frame).ok()?));
+        ranges.reduce_with(|[least, most], [low, high]| [least.min(low), most.max(high)])
     }
 
     fn cloud(&self, frame: usize) -> Result<Cloud, String> {

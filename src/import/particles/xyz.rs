@@ -1,5 +1,8 @@
 //! Chemical and extended XYZ: frames of a count, a comment, and a line for each atom.
 
+use glam::{DAffine3, DVec3};
+
+use super::cell::from_edges;
 use super::cloud::Cloud;
 use super::columns;
 use super::elements::Element;
@@ -9,7 +12,7 @@ use super::preamble::separator_of;
 use super::rows::{Row, Rows, Separator};
 use super::unnamed::{Guess, Sample};
 use crate::import::ParticleOptions;
-use crate::import::input::text::{Line, Lines, number, quoted};
+use crate::import::input::text::{self, Line, Lines, number, quoted, words};
 
 const MOST_COLUMNS: usize = 4096;
 /// How many atoms of each frame are looked at to tell what their columns hold.
@@ -27,7 +30,7 @@ pub(super) fn has_frames(mut lines: Lines) -> bool {
 }
 
 fn count_in(line: Line) -> Option<usize> {
-    str::from_utf8(line.text.trim_ascii()).ok()?.parse().ok()
+    text::count(line.text)
 }
 
 fn is_labelled(text: &[u8]) -> bool {
@@ -103,6 +106,7 @@ pub(super) fn read(mut lines: Lines, options: &ParticleOptions) -> Result<Cloud,
     };
     let (mut cloud, mut row) = (Cloud::new(&names, options)?, Row::default());
     cloud.warnings.extend(warning);
+    cloud.cell = lattice(comment.text);
     for line in atoms.filled() {
         row.set_words(line.text);
         if is_declared && row.width() != names.len() {
@@ -138,6 +142,14 @@ fn properties(comment: &[u8]) -> Option<String> {
         let value = value.split(|letter: char| letter.is_whitespace() || letter == '"').find(|word| !word.is_empty());
         value.filter(|_| is_whole_key).map(str::to_owned)
     })
+}
+
+/// The cell that `Lattice="…"` gives in an extended comment, by its three edges.
+fn lattice(comment: &[u8]) -> Option<DAffine3> {
+    let key = comment.windows(7).position(|part| part.eq_ignore_ascii_case(b"lattice"))?;
+    let value = comment[key + 7..].trim_ascii_start().strip_prefix(b"=")?.split(|&byte| byte == b'"').nth(1)?;
+    let numbers: [f64; 9] = words(value).map(number).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+    from_edges([0, 3, 6].map(|start| DVec3::from_slice(&numbers[start..])), DVec3::ZERO)
 }
 
 /// The name of each column, and the column of the element, from a list such as `species:s:1:pos:r:3`.

@@ -38,7 +38,7 @@ fn read_as(path: &Path, options: &LoadOptions, sources: &Sources, wants_points: 
     file.by_ref().take(LONGEST_HEADER).read_to_end(&mut start).map_err(|error| Error::input(path, error))?;
     let header = Header::read(&start, size).map_err(refuse)?;
     let is_cloud = wants_points || header.element("face").or(header.element("tristrips")).is_none();
-    let mut body = if is_cloud { Body::Points(Cloud::default()) } else { Body::Mesh(Surface::new(&header)) };
+    let mut body = if is_cloud { Body::Points(Box::default()) } else { Body::Mesh(Surface::new(&header).into()) };
     let outcome = if header.format == Format::Ascii {
         let text = text::decode(sources.read_up_to(path, LARGEST_TEXT_GIB)?);
         body.read(&header, &options.particles, &mut Text::new(&text, header.line_count))
@@ -53,7 +53,7 @@ fn read_as(path: &Path, options: &LoadOptions, sources: &Sources, wants_points: 
         Body::Points(mut cloud) => {
             cloud.warnings.append(&mut warnings);
             cloud.warnings.extend((!header.textures.is_empty()).then(|| "points take no texture".to_owned()));
-            particles::draw(cloud, path, &options.particles)
+            particles::draw(*cloud, path, &options.particles)
         }
         Body::Mesh(surface) => {
             let (mesh, numbers) = surface.finish(&mut warnings).map_err(refuse)?;
@@ -71,8 +71,8 @@ fn read_as(path: &Path, options: &LoadOptions, sources: &Sources, wants_points: 
 }
 
 enum Body {
-    Points(Cloud),
-    Mesh(Surface),
+    Points(Box<Cloud>),
+    Mesh(Box<Surface>),
 }
 
 impl Body {
@@ -86,7 +86,7 @@ impl Body {
         let mut warnings = Vec::new();
         for element in header.elements.iter().filter(|element| element.count > 0) {
             match (element.name.as_str(), &mut *self) {
-                ("vertex", Self::Points(cloud)) => *cloud = points::read(element, options, values)?,
+                ("vertex", Self::Points(cloud)) => **cloud = points::read(element, options, values)?,
                 ("vertex", Self::Mesh(surface)) => surface.read_vertices(element, values, &mut warnings)?,
                 ("face", Self::Mesh(surface)) => surface.read_faces(element, values, &mut warnings)?,
                 ("tristrips", Self::Mesh(surface)) => surface.read_strips(element, values)?,

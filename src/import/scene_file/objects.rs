@@ -62,14 +62,16 @@ enum Reading {
     Particles(ParticleOptions),
 }
 
-/// A radius has been checked, so it is not NaN.
+/// A radius and a range have been checked, so they are not NaN.
 impl Eq for Reading {}
 
 impl Hash for Reading {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Mesh { variant, animation } => (variant, animation).hash(state),
-            Self::Particles(options) => (options.radius.map(f32::to_bits), &options.color_by).hash(state),
+            Self::Particles(options) => {
+                (options.radius.map(f32::to_bits), &options.color_by, &options.select).hash(state)
+            }
         }
     }
 }

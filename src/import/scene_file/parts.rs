@@ -8,7 +8,7 @@ use super::problem::{Parsed, Problem};
 use super::table::{Kind, Table, Value};
 use crate::scene::{Daylight, Flaw};
 use crate::staging::studio;
-use crate::{AtomStyle, ColorMap, Environment, Light, Mesh, Object, ParticleOptions, Particles};
+use crate::{AtomStyle, ColorMap, CutAway, Environment, Light, Mesh, Object, ParticleOptions, Particles};
 
 type Reader<T> = fn(&Table) -> Parsed<T>;
 
@@ -21,7 +21,28 @@ const SHAPES: &[Kind<Reader<Object>>] = &[
     ("capsule", (&["start", "end", "radius"], capsule)),
     ("cylinder", (&["start", "end", "radius", "caps"], cylinder)),
     ("mesh", (&["file", "shading", "variant", "animation", "up", "lights", "materials"], file_to_come)),
-    ("particles", (&["file", "radius", "style", "color_by", "colormap", "colors", "up", "materials"], file_to_come)),
+    (
+        "particles",
+        (
+            &[
+                "file",
+                "radius",
+                "style",
+                "color_by",
+                "colormap",
+                "color_range",
+                "color_bar",
+                "select",
+                "assembly",
+                "cell",
+                "cut_away",
+                "colors",
+                "up",
+                "materials",
+            ],
+            file_to_come,
+        ),
+    ),
 ];
 
 const LIGHTS: &[Kind<Reader<Light>>] = &[
@@ -129,12 +150,30 @@ pub(super) fn particle_options(table: &Table) -> Parsed<ParticleOptions> {
         style: table.choice_or("style", AtomStyle::NAMES, AtomStyle::default())?,
         color_by: table.optional::<&str>("color_by")?.map(str::to_owned),
         colormap: table.choice_or("colormap", ColorMap::NAMES, ColorMap::default())?,
+        range: table.value("color_range").map(color_range).transpose()?,
+        color_bar: table.or("color_bar", false)?,
+        select: table.optional::<&str>("select")?.map(str::to_owned),
+        assembly: table.value("assembly").map(assembly).transpose()?.flatten(),
+        cell: table.optional("cell")?,
+        cut_away: table.value("cut_away").map(|name| name.choose("cut_away", CutAway::NAMES)).transpose()?,
     };
+    if let Some(range) = table.value("color_range") {
+        options.check().map_err(|why| Problem::at(range.span(), why))?;
+    }
     if let (Some(map), None) = (table.value("colormap"), &options.color_by) {
         return Err(Problem::at(map.span(), "`colormap` needs `color_by`, the property that it shows"));
     }
     table.locate(Particles::new(&[DVec3::ZERO], &[options.radius.unwrap_or(1.0)]).check())?;
     Ok(options)
+}
+
+fn color_range(value: Value) -> Parsed<[f64; 2]> {
+    let [least, most] = value.items().ok_or_else(|| value.wrong_type("two numbers"))?;
+    Ok([least.read()?, most.read()?])
+}
+
+fn assembly(value: Value) -> Parsed<Option<u32>> {
+    if value.is_text() { value.choose("assembly", &[("none", None)]) } else { value.read().map(Some) }
 }
 
 pub(super) fn light(table: &Table) -> Parsed<Light> {

@@ -204,3 +204,34 @@ fn a_value_has_one_colour_in_all_frames_of_a_trajectory() {
         });
     assert!(first[0] < first[1] && first[1] == second[0] && second[0] < second[1], "{first:?}, {second:?}");
 }
+
+#[test]
+fn the_bonds_that_a_file_states_are_used() {
+    // By distance, the first two are bonded and the third is alone.
+    let atoms = [("1", 0.0), ("2", 1.4), ("3", 9.0)];
+    let molfile = atoms.map(|(_, x)| format!("{x} 0 0 C\n")).concat();
+    let molfile = format!("\n\n\n  3  1  0  0  0  0  0  0  0  0999 V2000\n{molfile}  3  1  1  0\nM  END\n");
+    assert_eq!(read_with("a.mol", &molfile, sticks()).bonds, [[0, 2]]);
+    let records = atoms.map(|(serial, x)| atom("HETATM", " C   LIG", x, "C").replacen('1', serial, 1)).concat();
+    assert_eq!(read_with("a.pdb", &records, sticks()).bonds, [[0, 1]]);
+    assert_eq!(read_with("a.pdb", &format!("{records}CONECT    3    1\n"), sticks()).bonds, [[0, 1], [0, 2]]);
+    assert_eq!(read_with("a.pdb", &format!("{records}CONECT    3    1    2\n"), sticks()).bonds, [[0, 2], [1, 2]]);
+    let tags = ["group_PDB", "label_atom_id", "label_comp_id", "Cartn_x", "Cartn_y", "Cartn_z"]
+        .map(|tag| format!("_atom_site.{tag}\n"));
+    let rows = atoms.map(|(serial, x)| format!("HETATM C{serial} LIG {x} 0 0\n")).concat();
+    let stated = "_chem_comp_bond.comp_id LIG\n_chem_comp_bond.atom_id_1 C3\n_chem_comp_bond.atom_id_2 C2\n";
+    assert_eq!(
+        read_with("a.cif", &format!("data_a\n{stated}loop_\n{}{rows}", tags.concat()), sticks()).bonds,
+        [[0, 1], [1, 2]]
+    );
+}
+
+#[test]
+fn a_range_is_fixed_and_types_are_categories() {
+    let rows = "x y z heat type\n0 0 0 -5 1\n1 0 0 10 2\n2 0 0 50 1\n";
+    let colors = read_with("a.xyz", rows, ParticleOptions { range: Some([0.0, 10.0]), ..in_gray("heat") }).colors;
+    assert_eq!(colors, [Vec3::ZERO, Vec3::ONE, Vec3::ONE]);
+    let colors =
+        read_with("a.xyz", rows, ParticleOptions { color_by: Some("type".into()), ..Default::default() }).colors;
+    assert_eq!(colors, [[78, 121, 167], [242, 142, 44], [78, 121, 167]].map(from_bytes));
+}

@@ -12,6 +12,6 @@ pub(super) use extent::boxes;
 pub use object::Object;
 pub(crate) use object::Shape;
 pub(super) use outline::{corners, outline, revolved, thinned};
-pub(crate) use particles::Capsule;
 pub use particles::Particles;
+pub(crate) use particles::{Capsule, Labels};
 pub(super) use subject::subject;

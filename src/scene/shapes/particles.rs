@@ -1,5 +1,8 @@
 //! Many spheres as one shape.
 
+use std::fmt::Debug;
+use std::sync::Arc;
+
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
@@ -26,6 +29,20 @@ pub struct Particles {
     pub(crate) colors: Vec<Vec3>,
     pub(crate) bonds: Vec<[u32; 2]>,
     pub(crate) bond_radius: f32,
+    pub(crate) labels: Option<Arc<dyn Labels>>,
+}
+
+/// What spheres are called, such as the atoms of a molecule. No picture depends on it.
+#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+pub(crate) trait Labels: Debug + Send + Sync {
+    fn of(&self, sphere: usize) -> Option<String>;
+}
+
+/// Particles are equal whatever their labels say.
+impl PartialEq for dyn Labels {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// A sphere, or half of a bond: every point within `radius` of the segment from `start` to `end`.
@@ -70,6 +87,30 @@ impl Particles {
         };
         let (start, color) = (self.centers[own], self.colors.get(own).copied().unwrap_or(Vec3::ONE));
         Capsule { start, end: start.midpoint(self.centers[other]), radius: radius.into(), color }
+    }
+
+    /// The capsule on whose surface `point` lies.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn capsule_at(&self, point: DVec3) -> Option<usize> {
+        let gap = |index: usize| {
+            let Capsule { start, end, radius, .. } = self.capsule(index);
+            let along = (end - start).normalize_or_zero();
+            let nearest = start + along * (point - start).dot(along).max(0.0).min(start.distance(end));
+            // A rod as thick as its sphere shares its surface, and gives way.
+            (point.distance(nearest) - radius).abs() + if start == end { 0.0 } else { 0.01 * radius }
+        };
+        let gaps = (0..self.capsule_count()).into_par_iter().map(|index| (index, gap(index)));
+        gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    }
+
+    /// The label of a sphere, or those of a bond's two ends.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn labels_of(&self, capsule: usize) -> Vec<String> {
+        let spheres = match capsule.checked_sub(self.centers.len()) {
+            None => vec![capsule],
+            Some(half) => self.bonds.get(half / 2).into_iter().flatten().map(|&end| end as usize).collect(),
+        };
+        spheres.into_iter().filter_map(|sphere| self.labels.as_ref()?.of(sphere)).collect()
     }
 
     pub(crate) fn capsules(&self) -> impl ParallelIterator<Item = Capsule> {

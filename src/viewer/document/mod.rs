@@ -13,7 +13,7 @@ use super::navigation::{CameraTransition, Motion};
 use crate::import::input::names::fits_part;
 use crate::pack::Packed;
 use crate::scene::{Daylight, Shape, Sky};
-use crate::{Camera, Environment, LoadOptions, Material, Scene, cpu};
+use crate::{Camera, Environment, LoadOptions, Material, Object, Scene, cpu};
 
 pub(super) struct Document {
     pub loaded: Loaded,
@@ -38,6 +38,8 @@ pub(super) struct Document {
 pub(super) struct Pick {
     pub object: usize,
     pub point: DVec3,
+    /// The sphere or the half of a bond, if the object is of particles with labels.
+    pub capsule: Option<usize>,
 }
 
 impl Document {
@@ -145,8 +147,11 @@ impl Document {
 
     pub fn select(&mut self, object: usize) {
         let bounds = self.original().objects[object].bounds();
-        self.selection =
-            Some(Pick { object, point: bounds.map_or(self.scene.camera().look_at, |bounds| bounds.center()) });
+        self.selection = Some(Pick {
+            object,
+            point: bounds.map_or(self.scene.camera().look_at, |bounds| bounds.center()),
+            capsule: None,
+        });
     }
 
     fn edits(&self) -> Edits {
@@ -222,7 +227,23 @@ impl Document {
         (scene.camera, scene.is_camera_offered) = (self.scene.camera.clone(), false);
         [scene.settings.width, scene.settings.height] = self.size();
         let packed = Packed::new(&scene, Some(&self.loaded.packed)).ok().filter(|_| pixel.cmplt(size).all())?;
-        cpu::pick(packed, pixel, |object| !self.hidden.contains(&object)).map(|(object, point)| Pick { object, point })
+        let (object, point) = cpu::pick(packed, pixel, |object| !self.hidden.contains(&object))?;
+        let Object { shape, transform, .. } = &scene.objects[object];
+        let capsule = match shape {
+            Shape::Particles(particles) if particles.labels.is_some() => {
+                particles.capsule_at(transform.inverse().transform_point3(point))
+            }
+            _ => None,
+        };
+        Some(Pick { object, point, capsule })
+    }
+
+    /// What the atom that was picked is called, or both ends of a bond.
+    pub fn labels_of(&self, pick: Pick) -> Vec<String> {
+        match (&self.original().objects[pick.object].shape, pick.capsule) {
+            (Shape::Particles(particles), Some(capsule)) => particles.labels_of(capsule),
+            _ => Vec::new(),
+        }
     }
 }
 

@@ -1,10 +1,11 @@
 use std::path::Path;
 
-use glam::dvec2;
+use glam::{DAffine3, dvec2};
 
 use super::*;
-use crate::Pbr;
 use crate::import::Sources;
+use crate::viewer::navigation::project;
+use crate::{Particles, Pbr};
 
 const SCENE: &str = r#"
         render = { exposure = 1, max_bounces = 3 }
@@ -74,6 +75,29 @@ fn a_pick_gives_the_object_and_the_point_in_the_scene_s_coordinates() {
     assert!(!document.advance(1.0));
     assert_eq!(document.pick(dvec2(200.5, 100.5)).unwrap().object, 0);
     assert_eq!(document.scene.camera().focus(), document.scene.camera().position.distance(aside.point));
+}
+
+#[test]
+fn a_pick_names_an_atom_or_both_ends_of_a_bond() {
+    #[derive(Debug)]
+    struct Atoms;
+    impl crate::scene::Labels for Atoms {
+        fn of(&self, sphere: usize) -> Option<String> {
+            ["N", "CA"].get(sphere).map(|name| format!("{name}, GLY 12"))
+        }
+    }
+    let atoms = Particles::new(&[[-1.0, 0.0, 0.0], [0.0; 3], [1.0, 0.0, 0.0]], &[0.2]).with_bonds(&[[0, 1]], 0.1);
+    let mut object = Object::particles(Particles { labels: Some(Arc::new(Atoms)), ..atoms });
+    object.transform = DAffine3::from_translation(5000.0 * DVec3::X) * DAffine3::from_scale(DVec3::splat(2.0));
+    let mut loaded = loaded(SCENE);
+    let scene = Scene { objects: vec![object].into(), ..loaded.packed.scene.clone() };
+    loaded.packed = Packed::new(&scene, None).unwrap();
+    let document = Document::new(loaded, [401, 201]);
+    let labels_at = |x: f64| {
+        let offset = project(&document.scene.camera(), DVec3::new(5000.0 + 2.0 * x, 0.0, 0.0)).unwrap();
+        document.labels_of(document.pick(dvec2(200.5, 100.5) + 201.0 * offset).unwrap()).join(" and ")
+    };
+    assert_eq!([-1.0, 0.0, -0.6, 1.0].map(labels_at), ["N, GLY 12", "CA, GLY 12", "N, GLY 12 and CA, GLY 12", ""]);
 }
 
 #[test]

@@ -14,10 +14,11 @@ use super::loaded::{Loaded, stamps};
 use super::saving::{with_ending, write_new};
 use crate::image_io::{extension, open_input, write_atomically};
 use crate::import::input::text::{decode, encode_like};
+use crate::import::is_particle_format;
 use crate::scene::{Daylight, LightKind, Shape, Sky, name_of};
 use crate::{
-    AtomStyle, Camera, ColorMap, Error, Filter, Integrator, LoadOptions, Material, ParticleOptions, Result, Scene,
-    Settings, ToneMap,
+    AtomStyle, Camera, ColorMap, CutAway, Error, Filter, Integrator, LoadOptions, Material, ParticleOptions, Result,
+    Scene, Settings, ToneMap,
 };
 use contents::{Contents, Outcome, UNFIT};
 use values::{color, remove, replace, set, short, vector};
@@ -158,15 +159,11 @@ fn around_model(loaded: &Loaded, shown: &Scene) -> Result<DocumentMut> {
         set(&mut file, "environment", "strength", short(shown.environment.strength));
     }
 
-    let is_particles = alone.objects.first().is_some_and(|object| matches!(object.shape, Shape::Particles(_)));
+    let is_particles = is_particle_format(path)
+        || alone.objects.first().is_some_and(|object| matches!(object.shape, Shape::Particles(_)));
     let mut keys =
         vec![("shape", if is_particles { "particles" } else { "mesh" }.into()), ("file", name_beside(path, path)?)];
-    let ParticleOptions { radius, style, color_by, colormap } = &options.particles;
-    keys.extend(radius.map(|radius| ("radius", short(radius).into())));
-    keys.extend((*style != AtomStyle::default()).then(|| ("style", name_of(AtomStyle::NAMES, *style).into())));
-    if let Some(property) = color_by {
-        keys.extend([("color_by", property.into()), ("colormap", name_of(ColorMap::NAMES, *colormap).into())]);
-    }
+    keys.extend(particle_keys(&options.particles));
     keys.extend(options.variant.as_ref().map(|variant| ("variant", variant.into())));
     keys.extend(options.animation.as_ref().map(|animation| ("animation", animation.into())));
     keys.extend(alone.is_turned_upright.then(|| ("up", "z".into())));
@@ -253,6 +250,24 @@ fn set_changes(file: &mut DocumentMut, written: &Scene, shown: &Scene) {
         let changes = daylight_keys(new).into_iter().zip(daylight_keys(old)).filter(|(new, old)| new != old);
         changes.for_each(|((key, value), _)| replace(&mut table[key], value.into()));
     }
+}
+
+fn particle_keys(options: &ParticleOptions) -> impl Iterator<Item = (&'static str, Value)> {
+    let ParticleOptions { radius, style, color_by, colormap, range, color_bar, select, assembly, cell, cut_away } =
+        options;
+    let keys = [
+        ("radius", radius.map(|radius| short(radius).into())),
+        ("style", (*style != AtomStyle::default()).then(|| name_of(AtomStyle::NAMES, *style).into())),
+        ("color_by", color_by.as_ref().map(Value::from)),
+        ("colormap", color_by.as_ref().map(|_| name_of(ColorMap::NAMES, *colormap).into())),
+        ("color_range", range.map(Value::from_iter)),
+        ("color_bar", color_bar.then(|| true.into())),
+        ("select", select.as_ref().map(Value::from)),
+        ("assembly", assembly.map(|number| i64::from(number).into())),
+        ("cell", cell.map(Value::from)),
+        ("cut_away", cut_away.map(|part| name_of(CutAway::NAMES, part).into())),
+    ];
+    keys.into_iter().filter_map(|(key, value)| Some((key, value?)))
 }
 
 #[cfg(test)]

@@ -36,6 +36,9 @@ pub(super) fn show(
         card(root.ctx()).show(ui, |ui| {
             ui.set_width(CARD_WIDTH);
             ui.add(Label::new(RichText::new(name).strong().color(ACCENT)).truncate());
+            for label in document.labels_of(pick) {
+                ui.add(Label::new(RichText::new(label).strong()).truncate());
+            }
             ui.separator();
             ui.add_enabled_ui(is_editable, |ui| rows(ui, "material", |ui| values(ui, &mut material)));
             ui.separator();

@@ -1,5 +1,6 @@
 //! A small valid file of every format.
 
+use super::atoms;
 use std::io::Cursor;
 
 use exr::prelude::{Blocks, Compression, Encoding, LineOrder, SpecificChannels, Vec2, WritableImage, f16};
@@ -150,6 +151,8 @@ const PDB: &str = "HEADER NAME\nMODEL 1\n\
     ATOM      1  N   ALA A   1       7.962  52.248  51.540  1.00 42.96           N\nENDMDL\nEND\n";
 const STICKS: &str = "environment.color = 1
 objects = [{ shape = 'particles', file = 'NAME.xyz', style = 'ball-and-stick', color_by = 'x' }]";
+const ASSEMBLY: &str = "environment.color = 1
+objects = [{ shape = 'particles', file = 'NAME.pdb', assembly = 1, select = 'protein or within 3 of ligand' }]";
 
 fn specimen(files: &[(&str, &[u8])]) -> Specimen {
     files.iter().map(|&(name, bytes)| (name.to_owned(), bytes.to_vec())).collect()
@@ -171,6 +174,12 @@ pub fn text_models() -> Vec<Specimen> {
         ("NAME.xyz", "0 0 0 7\n1 0.5 0 8\n3 0 1 9\n".to_owned()),
         ("NAME.extxyz", "2\nProperties=species:S:1:pos:R:3:radius:R:1 t=NAME\nO 0 0 0 1\nH 1 0 0 0.5\n".to_owned()),
         ("NAME.pdb", PDB.to_owned()),
+        ("NAME.pdb", atoms::protein()),
+        ("NAME.cif", atoms::CIF.to_owned()),
+        ("NAME.cif", atoms::CRYSTAL.to_owned()),
+        ("NAME.sdf", atoms::SDF.to_owned()),
+        ("NAME.gro", atoms::GRO.to_owned()),
+        ("NAME.dump", atoms::DUMP.to_owned()),
     ];
     let image = png(&[[9, 99, 199, 255], [200, 100, 0, 128]]);
     let (model, library, image) =
@@ -180,6 +189,7 @@ pub fn text_models() -> Vec<Specimen> {
         specimen(&[model, library, image, model]),
         specimen(&[model, image, library]),
         specimen(&[("NAME.toml", STICKS.as_bytes()), ("NAME.xyz", water.as_bytes())]),
+        specimen(&[("NAME.toml", ASSEMBLY.as_bytes()), ("NAME.pdb", atoms::protein().as_bytes())]),
     ];
     alone.iter().map(|(name, text)| specimen(&[(name, text.as_bytes())])).chain(with_companions).collect()
 }

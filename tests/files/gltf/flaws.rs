@@ -21,7 +21,7 @@ fn assert_edit_refused(mut file: Gltf, pointer: &str, value: Value, expected: &[
 fn a_flaw_is_named_with_its_place() {
     let cases: [(&str, Value, &[&str]); 17] = [
         ("/asset/version", json!("1.0"), &["glTF 1.0"]),
-        ("/extensionsRequired", json!(["KHR_texture_basisu"]), &["requires", "KHR_texture_basisu"]),
+        ("/extensionsRequired", json!(["EXT_texture_avif"]), &["requires", "EXT_texture_avif"]),
         ("/scene", json!(3), &["scenes[3] does not exist"]),
         ("/nodes/0/mesh", json!(-1), &["not a valid index", "line"]),
         ("/nodes/0/children", json!([0]), &["nodes[0]", "cycle"]),

@@ -70,7 +70,14 @@ fn stand_in(name: &str) -> Option<String> {
             "mtllib any.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl legs\nf 1 2 3\no cushion\nusemtl fabric\nf 3 2 1\n".to_owned()
         }
         "xyz" => "2\n\nC 0 0 0\nO 1.1 0 0\n2\n\nC 0 0 0\nO 1.2 0 0\n".to_owned(),
-        "pdb" => "ATOM      1  CA  GLY A   1       1.000   2.000   3.000  1.00 20.00           C\n".to_owned(),
+        "pdb" => "ATOM      1  CA  GLY A   1       1.000   2.000   3.000  1.00 20.00           C\n\
+            HETATM    2  C1  LIG A   2       4.000   2.000   3.000\nHETATM    3  O1  LIG A   2       5.300   2.000   3.000\n"
+            .to_owned(),
+        "cif" => "data_a loop_ _atom_site.type_symbol _atom_site.Cartn_x _atom_site.Cartn_y _atom_site.Cartn_z\nC 0 0 0\n".to_owned(),
+        "lammpstrj" => "ITEM: NUMBER OF ATOMS\n1\nITEM: ATOMS x y z vx\n0 0 0 1\n".to_owned(),
+        "usda" => "#usda 1.0\ndef Sphere \"a\" (prepend variantSets = \"wheels\") {\nvariantSet \"wheels\" = {\n\"wide\" {\n}\n}\n}\n".to_owned(),
+        // Five ones, a box from 0 to 2, and one voxel of 2.
+        "vol" => format!("VOL\x03{}{}{}", "\x01\0\0\0".repeat(5), "\0".repeat(12), "\0\0\0@".repeat(4)),
         "ply" => "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\nend_header\n0 0 0\n1 1 1\n".to_owned(),
         "toml" => "objects = [{ shape = 'sphere' }]".to_owned(),
         "xml" => r#"<scene version="3.0.0"><shape type="sphere"/><emitter type="constant"/></scene>"#.to_owned(),

@@ -5,6 +5,7 @@ mod assets;
 mod changes;
 mod gltf;
 mod models;
+mod more_assets;
 
 use crate::support::harness::Suite;
 
@@ -14,4 +15,5 @@ pub fn register(suite: &mut Suite) {
     changes::register(suite);
     gltf::register(suite);
     models::register(suite);
+    more_assets::register(suite);
 }

@@ -78,7 +78,7 @@ fn a_grid_dims_by_beers_law(device: &Device) {
     assert_close("stretched", through(cube(1.0), ink(DENSITY).grid(ramp([7.0; 3], [9.0; 3]))), beer(1.0), 0.02);
     // Its first half, in which the mean is a half.
     let cut = ink(DENSITY).grid(ramp([-1.0; 3], [1.0, 1.0, 3.0])).fit(false);
-    assert_close("cut by its box", through(cube(2.0), cut), beer(1.0125 * 80.0 / 81.0), 0.02);
+    assert_close("cut by its box", through(cube(2.0), cut), beer(1.0), 0.02);
     let turned = cube(1.0).rotate([0.0, 90.0, 0.0]).translate([0.25, 0.0, 0.0]);
     // A quarter of the way up the ramp, across it.
     let expected = beer((81.0 / 4.0 - 0.5) / 40.0);

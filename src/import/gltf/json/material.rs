@@ -202,12 +202,14 @@ pub struct Texture {
 #[serde(default)]
 pub struct TextureExtensions {
     #[serde(rename = "EXT_texture_webp")]
-    pub webp: Option<WebP>,
+    pub webp: Option<OtherSource>,
+    #[serde(rename = "KHR_texture_basisu")]
+    pub basisu: Option<OtherSource>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct WebP {
+pub struct OtherSource {
     pub source: Option<Whole>,
 }
 

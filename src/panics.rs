@@ -1,5 +1,5 @@
-//! Contains wgpu's panics. It panics when it finds the device lost while waiting, and egui does so when it cannot
-//! fill a buffer, though a lost device is something that every long render must expect.
+//! Contains the panics of other crates. wgpu panics when it finds the device lost while waiting, egui when it cannot
+//! fill a buffer, and a decoder may on a damaged file, though all of these are to be expected.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -10,7 +10,7 @@ thread_local! {
 }
 
 /// Runs `work`, and returns the message of a panic in it, which is not printed. All other panics print as before.
-pub(super) fn contained<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn contained<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let usual = panic::take_hook();
@@ -21,11 +21,11 @@ pub(super) fn contained<T>(work: impl FnOnce() -> T) -> Result<T, String> {
         }));
     });
     let was_contained = IS_CONTAINED.replace(true);
-    // Whatever the panic left half done belongs to a device that is not used again.
+    // Whatever the panic left half done belongs to a device or a decoder that is not used again.
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     IS_CONTAINED.set(was_contained);
     outcome.map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-        text.unwrap_or("its driver failed").to_owned()
+        text.unwrap_or("it failed without saying why").to_owned()
     })
 }

@@ -94,6 +94,8 @@ fn selections_choose_their_atoms() {
     let dump = |choose: fn(&mut ParticleOptions)| load("a.dump", DUMP, choose).unwrap().sphere_count();
     assert_eq!(dump(|options| options.select = Some("type 1 and c_heat < 3".into())), 1);
     assert_eq!(dump(|options| options.cut_away = Some(CutAway::Z)), 2);
+    let later = load("a.dump", DUMP, |options| options.select = Some("c_heat > 4".into())).unwrap();
+    assert_eq!([1, 2].map(|frame| later.at_frame(frame, &timing(24.0)).unwrap().sphere_count()), [0, 1]);
 }
 
 #[test]

@@ -33,6 +33,8 @@ pub(super) struct Drawing {
     pub options: ParticleOptions,
     name: String,
     pub palette: Palette,
+    /// The selection has no atoms in the first frame, but has some in another.
+    pub fills_later: bool,
     radius: Option<f32>,
     bond_radius: Option<f32>,
     is_figure: Option<bool>,
@@ -59,6 +61,7 @@ impl Drawing {
             options: options.clone(),
             name: without_gz(path).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             palette,
+            fills_later: false,
             radius: None,
             bond_radius: None,
             is_figure: None,
@@ -93,7 +96,10 @@ impl Drawing {
         let choices = cloud.choices();
         contents.objects = self.objects(cloud)?;
         if contents.objects.iter().all(|object| matches!(object.shape, Shape::Capsule { .. })) {
-            return Err(format!("nothing is left to draw{choices}"));
+            if !self.fills_later {
+                return Err(format!("nothing is left to draw{choices}"));
+            }
+            contents.notes.push("nothing is selected in the first frame".to_owned());
         }
         if self.options.color_bar && self.legend.is_none() {
             return Err("a colour bar needs a property to colour by".to_owned());

@@ -33,8 +33,12 @@ impl Trajectory {
             self.text = Vec::new();
             return drawing.first_frame(first).map_err(refuse);
         }
+        let is_empty = |shown: Option<Vec<bool>>| shown.is_some_and(|shown| !shown.contains(&true));
+        if is_empty(drawing.choose(&first).map_err(refuse)?.1) {
+            let shown = |frame| drawing.clone().choose(&self.cloud(frame).ok()?).ok().map(|(_, shown)| shown);
+            drawing.fills_later = !(1..self.frames.len()).into_par_iter().filter_map(shown).all(is_empty);
+        }
         if !first.values.is_empty() && self.options.range.is_none() {
-            drawing.choose(&first).map_err(refuse)?;
             drawing.palette.range = self.range(&drawing);
         }
         let model = drawing.first_frame(first).map_err(refuse)?;

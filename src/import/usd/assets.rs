@@ -55,6 +55,7 @@ struct Store {
     package_bytes: u64,
     unpacked_bytes: u64,
     layers: BTreeMap<String, Vec<u8>>,
+    layer_bytes: usize,
     /// The first file that was damaged or past a limit.
     failure: Option<String>,
 }
@@ -75,6 +76,11 @@ impl Assets {
     pub fn session(&self, text: String) -> &'static str {
         self.0.borrow_mut().layers.insert(SESSION.to_owned(), text.into_bytes());
         SESSION
+    }
+
+    /// Of those that have been read so far.
+    pub fn layer_bytes(&self) -> usize {
+        self.0.borrow().layer_bytes
     }
 
     pub fn paths(&self) -> BTreeSet<PathBuf> {
@@ -187,6 +193,7 @@ impl Store {
             let bytes = self.bytes(identifier)?;
             let is_binary = bytes.starts_with(openusd::usdc::MAGIC);
             let bytes = if is_binary { binary::check(&bytes).map(|()| bytes)? } else { text::prepared(bytes)? };
+            self.layer_bytes += bytes.len();
             self.layers.insert(identifier.to_owned(), bytes);
         }
         Ok(&self.layers[identifier])

@@ -42,7 +42,7 @@ pub fn read(assets: &Assets, options: &LoadOptions, sources: &Sources) -> Result
         time: stage.start_time_code(),
         warnings,
     };
-    let traversal = || Traversal::new(Materials::new(Textures::new(assets, sources)));
+    let traversal = || Traversal::new(Materials::new(Textures::new(assets, sources)), assets);
     let mut stage = open(None)?;
     if let Some(wanted) = &options.variant {
         let mut survey = traversal();

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DVec4, Vec4};
 use openusd::sdf;
 
+use super::assets::Assets;
 use super::hierarchy::{Content, Node};
 use super::materials::{Look, Materials};
 use super::meshes::{Needs, Polygons};
@@ -19,6 +20,8 @@ use crate::{Mesh, Object};
 const DEEPEST: usize = 256;
 /// Those in a prototype count once.
 const MOST_PRIMS: usize = 1_000_000;
+/// References within references multiply prims, so beyond these each needs a byte of some layer.
+const FREE_PRIMS: usize = 10_000;
 /// The first that a prim has counts. The preview's is the one that holds a `UsdPreviewSurface`.
 const BINDINGS: [&str; 3] = ["material:binding:preview", "material:binding", "material:binding:full"];
 /// Types that only group others.
@@ -58,6 +61,7 @@ pub struct Traversal<'a> {
     prototypes: HashMap<Use, Rc<Node<'a>>>,
     meshes: HashMap<(sdf::Path, Vec<Needs>), Vec<Arc<Mesh>>>,
     prims: usize,
+    assets: Assets,
 }
 
 impl<'a> Inherited<'a> {
@@ -89,9 +93,9 @@ impl<'a> Inherited<'a> {
 }
 
 impl<'a> Traversal<'a> {
-    pub fn new(materials: Materials<'a>) -> Self {
+    pub fn new(materials: Materials<'a>, assets: &Assets) -> Self {
         let (variants, prototypes, meshes) = Default::default();
-        Self { materials, variants, opens_instances: false, prototypes, meshes, prims: 0 }
+        Self { materials, variants, opens_instances: false, prototypes, meshes, prims: 0, assets: assets.clone() }
     }
 
     pub fn stage(&mut self, root: &Prim<'a>) -> Result<Rc<Node<'a>>> {
@@ -109,7 +113,8 @@ impl<'a> Traversal<'a> {
     fn node(&mut self, prim: &Prim<'a>, above: &Inherited<'a>) -> Result<Rc<Node<'a>>> {
         let place = || prim.path().to_string();
         self.prims += 1;
-        ensure!(self.prims <= MOST_PRIMS, "the stage is past the limit of {MOST_PRIMS} prims");
+        let most = (FREE_PRIMS + self.assets.layer_bytes()).min(MOST_PRIMS);
+        ensure!(self.prims <= most, "the stage is past the limit of {most} prims; instanceable prims count only once");
         ensure!(
             above.depth < DEEPEST,
             "its prims or prototypes contain themselves, or are nested past the limit of {DEEPEST}"

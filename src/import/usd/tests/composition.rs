@@ -86,4 +86,8 @@ fn too_many_instances_are_refused_before_they_are_made() {
         text += &format!("class 'L{level}' {{\n{}}}\n", (0..10).map(copy).collect::<String>());
     }
     assert_refused(&[("a.usda", layer(&text))], "1000000000000 objects, and the limit");
+    assert_refused(
+        &[("a.usda", layer(&text.replace("instanceable = true\n", "").replace("</L12>", "</L5>")))],
+        "prims; inst",
+    );
 }

@@ -23,7 +23,7 @@ pub(super) fn operators(tables: &Tables) -> Result<Vec<DAffine3>, String> {
 }
 
 fn operator(text: &[u8]) -> Option<DAffine3> {
-    let text = str::from_utf8(text).ok()?.to_lowercase().replace(' ', "").replace('-', "+-");
+    let text = str::from_utf8(text).ok()?.to_lowercase().replace(char::is_whitespace, "").replace('-', "+-");
     let row = |sum: &str| {
         sum.split('+').filter(|term| !term.is_empty()).try_fold((DVec3::ZERO, 0.0), |(along, shift), term| {
             let (sign, term) = term.strip_prefix('-').map_or((1.0, term), |rest| (-1.0, rest));

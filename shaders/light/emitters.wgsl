@@ -31,7 +31,9 @@ fn sample_lamp(lamp: Lamp, point: vec3f) -> LightSample {
     let offset = lamp.position - point;
     let squared = length_squared(offset);
     let direction = normalize_or_zero(offset);
-    let cone = saturate(lamp.cone_offset - dot(direction, lamp.direction) * lamp.cone_scale);
+    // 1 - cosine, from the chord: in a narrow beam the cosine itself has too few digits left.
+    let versine = 0.5 * length_squared(direction + lamp.direction);
+    let cone = saturate(lamp.cone_offset - versine * lamp.cone_scale);
     let ranged = squared * lamp.inverse_range * lamp.inverse_range;
     let falloff = cone * cone * saturate(1.0 - ranged * ranged) / max(squared, LEAST_NORMAL);
     return LightSample(direction, lamp.intensity * falloff, 1.0, lamp.position, false, true, 0u);

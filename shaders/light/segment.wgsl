@@ -61,11 +61,11 @@ fn light_beside(segment: Segment, random: f32) -> LightNode {
 
 // Those of the `angles` that lie in a spot's cone. The angle 0 is along `nearest`, and a right angle along `onward`.
 fn within_cone(angles: vec2f, lamp: Lamp, nearest: vec3f, onward: vec3f) -> vec2f {
-    if lamp.cone_offset >= 0.0 {
+    if lamp.cone_offset >= lamp.cone_scale {
         return angles;
     }
     let axis = vec2f(dot(lamp.direction, nearest), dot(lamp.direction, onward));
-    let ratio = -lamp.cone_offset / max(lamp.cone_scale * length(axis), LEAST_NORMAL);
+    let ratio = (lamp.cone_scale - lamp.cone_offset) / max(lamp.cone_scale * length(axis), LEAST_NORMAL);
     if ratio >= 1.0 {
         return vec2f(0.0);
     }

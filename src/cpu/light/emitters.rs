@@ -37,7 +37,8 @@ pub(crate) struct ShapeSample {
 pub(crate) fn sample_lamp(lamp: &Lamp, point: Vec3) -> LightSample {
     let offset = lamp.position - point;
     let (squared, direction) = (offset.length_squared(), normalize(offset));
-    let cone = (lamp.cone_offset - direction.dot(lamp.direction) * lamp.cone_scale).clamp(0.0, 1.0);
+    let versine = 0.5 * (direction + lamp.direction).length_squared();
+    let cone = (lamp.cone_offset - versine * lamp.cone_scale).clamp(0.0, 1.0);
     let ranged = squared * lamp.inverse_range * lamp.inverse_range;
     let falloff = cone * cone * (1.0 - ranged * ranged).clamp(0.0, 1.0) / squared.max(f32::MIN_POSITIVE);
     let radiance = lamp.intensity * falloff;

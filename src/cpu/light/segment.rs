@@ -41,11 +41,11 @@ fn light_beside<'a>(scene: &'a Packed, segment: &Segment, random: f32) -> &'a Li
 }
 
 fn within_cone(angles: Vec2, lamp: &Lamp, nearest: Vec3, onward: Vec3) -> Vec2 {
-    if lamp.cone_offset >= 0.0 {
+    if lamp.cone_offset >= lamp.cone_scale {
         return angles;
     }
     let axis = Vec2::new(lamp.direction.dot(nearest), lamp.direction.dot(onward));
-    let ratio = -lamp.cone_offset / (lamp.cone_scale * axis.length()).max(f32::MIN_POSITIVE);
+    let ratio = (lamp.cone_scale - lamp.cone_offset) / (lamp.cone_scale * axis.length()).max(f32::MIN_POSITIVE);
     if ratio >= 1.0 {
         return Vec2::ZERO;
     }

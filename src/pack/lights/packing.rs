@@ -155,7 +155,7 @@ fn lamp(light: &Light, position: DVec3, space: &Space) -> (Lamp, LightNode) {
         let (outer, inner) = (lit.edge_cosine(), fully_lit.edge_cosine());
         let scale = 1.0 / (inner - outer).max(((1.0 - outer) * 1e-4).max(1e-7));
         lamp.direction = lit.axis().as_vec3();
-        (lamp.cone_scale, lamp.cone_offset) = (scale as f32, (-outer * scale) as f32);
+        (lamp.cone_scale, lamp.cone_offset) = (scale as f32, ((1.0 - outer) * scale) as f32);
         spread = (0.01 - outer).max(0.0) as f32;
     }
     let intensity = brightness(lamp.intensity);

@@ -35,7 +35,7 @@ records! {
         spread: f32,
     }
 
-    /// A point or spot light. Its cone is `cosine * cone_scale + cone_offset`, clamped to 0..1 and squared.
+    /// A point or spot light. Its cone is `cone_offset - (1 - cosine) * cone_scale`, clamped to 0..1 and squared.
     struct Lamp {
         position: Vec3,
         inverse_range: f32,

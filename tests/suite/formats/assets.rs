@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use raylume::glam::DVec3;
-use raylume::{Device, LoadOptions, Scene, Timing};
+use raylume::{AtomStyle, Device, LoadOptions, Scene, Timing};
 use serde::Deserialize;
 
 use crate::support::harness::Suite;
@@ -84,7 +84,12 @@ fn as_specks(path: &Path) -> Scene {
 }
 
 fn check(path: &Path, expected: &Expected, device: &Device) {
-    let mut scene = raylume::load(path).unwrap();
+    let mut options = LoadOptions::default();
+    // The listing counts all the atoms of a protein.
+    if path.extension().is_some_and(|extension| extension == "pdb") {
+        options.particles.style = AtomStyle::SpaceFilling;
+    }
+    let mut scene = raylume::load_with(path, &options).unwrap();
     let mixed = expected.bbox_with_points_and_lines.filter(|_| scene.sphere_count() > 0);
     assert_eq!(scene.triangle_count(), expected.triangles);
     assert!(mixed.is_some() || scene.sphere_count() == expected.points, "{} spheres", scene.sphere_count());

@@ -47,7 +47,7 @@ fn advance_path(path: ptr<function, PathState>, shadow: ShadowState, ray: Ray, c
     }
     var whole = ray;
     var event = MediumEvent(true, ShadowState());
-    if is_in_medium(path) {
+    if (HAS_MEDIA || HAS_SUBSURFACE) && is_in_medium(path) {
         event = shade_medium(path, ray, contact.hit);
         // It may have been shortened, and must be endless again if it goes on through the surface.
         whole.end = FAR;

@@ -51,7 +51,25 @@ pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool, is_hard
     let mut kernels = vec!["kernel/megakernel"];
     kernels.extend(scene.features.caustics.then_some("kernel/photons"));
     kernels.extend(is_hardware.then_some("kernel/check_hardware"));
-    if is_hardware { "enable wgpu_ray_query;\n" } else { "" }.to_owned() + &assemble(&kernels, text_of)
+    let source = without_dead_branches(&assemble(&kernels, text_of), &specialised);
+    if is_hardware { "enable wgpu_ray_query;\n" } else { "" }.to_owned() + &source
+}
+
+/// Empties each `if` that needs a feature which the scene lacks. Mesa inlines every call before it drops dead branches, and
+/// would take hundreds of megabytes for them.
+fn without_dead_branches(source: &str, specialised: &str) -> String {
+    let is_lacking = |name: &str| specialised.contains(&format!("const {name} = false;"));
+    let (mut lines, mut kept) = (source.split_inclusive('\n'), String::with_capacity(source.len()));
+    while let Some(line) = lines.next() {
+        kept += line;
+        let condition = line.trim().strip_prefix("if ").and_then(|rest| rest.strip_suffix(" {"));
+        let first = condition.and_then(|condition| condition.split(" && ").next());
+        if first.is_some_and(|first| first.trim_matches(['(', ')']).split(" || ").all(is_lacking)) {
+            let end = format!("{}}}", &line[..line.len() - line.trim_start().len()]);
+            kept.extend(lines.find(|line| line.starts_with(&end)));
+        }
+    }
+    kept
 }
 
 /// The text of [`SCENE`] for the empty scene, which is checked in to be read.

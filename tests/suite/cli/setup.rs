@@ -54,6 +54,8 @@ fn tables(schema: &Value) -> Vec<(&Value, String)> {
         ("camera_key", "[[camera.keys]]"),
         ("environment", "[environment]"),
         ("gradient", "[environment.gradient]"),
+        ("daylight", "[environment.daylight]"),
+        ("medium", "[media.a]"),
         ("image_texture", "[materials.a]\ntype = 'pbr'\n[materials.a.normal_texture]\nimage = 'a.png'"),
         ("checker_texture", "[materials.a]\ntype = 'pbr'\n[materials.a.normal_texture]\nchecker = [0, 1]"),
     ] {

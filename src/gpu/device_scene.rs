@@ -23,7 +23,8 @@ impl Shader {
         #[cfg(feature = "internals")]
         let scene = &widened(gpu, scene.clone());
         let layout = Layout::new(gpu, scene)?;
-        let source = edited(gpu, source::tracer(scene, &layout, gpu.is_software, is_hardware));
+        let whole = source::tracer(scene, &layout, gpu.is_software, is_hardware);
+        let source = edited(gpu, source::without_dead_branches(&whole));
         Ok(Self { source, layout, is_hardware, has_caustics: scene.features.caustics })
     }
 

@@ -51,14 +51,15 @@ pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool, is_hard
     let mut kernels = vec!["kernel/megakernel"];
     kernels.extend(scene.features.caustics.then_some("kernel/photons"));
     kernels.extend(is_hardware.then_some("kernel/check_hardware"));
-    let source = without_dead_branches(&assemble(&kernels, text_of), &specialised);
-    if is_hardware { "enable wgpu_ray_query;\n" } else { "" }.to_owned() + &source
+    if is_hardware { "enable wgpu_ray_query;\n" } else { "" }.to_owned() + &assemble(&kernels, text_of)
 }
 
-/// Empties each `if` that needs a feature which the scene lacks. Mesa inlines every call before it drops dead branches, and
-/// would take hundreds of megabytes for them.
-fn without_dead_branches(source: &str, specialised: &str) -> String {
-    let is_lacking = |name: &str| specialised.contains(&format!("const {name} = false;"));
+/// Empties each `if` that needs a feature which the scene lacks. Mesa inlines every call before it drops dead
+/// branches, and would take hundreds of megabytes for them.
+pub(super) fn without_dead_branches(source: &str) -> String {
+    let lacking =
+        Vec::from_iter(source.lines().filter_map(|line| line.strip_prefix("const ")?.strip_suffix(" = false;")));
+    let is_lacking = |name: &str| name.starts_with("HAS_") && lacking.contains(&name);
     let (mut lines, mut kept) = (source.split_inclusive('\n'), String::with_capacity(source.len()));
     while let Some(line) = lines.next() {
         kept += line;

@@ -26,7 +26,7 @@ const RARITY: f32 = 1.5;
 const HALF_FADED_SAMPLES: f32 = 384.0;
 
 // Beyond the picture, the nearest pixel stands in.
-fn index_of(pixel: vec2i) -> u32 {
+fn index_near(pixel: vec2i) -> u32 {
     let inside = vec2u(clamp(pixel, vec2i(0), vec2i(filtering.size) - 1));
     return inside.y * filtering.size.x + inside.x;
 }
@@ -63,12 +63,12 @@ fn relative_variance(pixel: FilterPixel) -> f32 {
 
 // Adds what the pixel's neighbours say of its noise.
 fn prefilter(pixel: vec2i) -> FilterPixel {
-    var own = demodulated(index_of(pixel));
+    var own = demodulated(index_near(pixel));
     var around = vec3f(0.0);
     var spread = vec2f(0.0);
     var offset = vec2f(0.0);
     for (var tap = 0; tap < 9; tap++) {
-        let other = demodulated(index_of(pixel + vec2i(tap % 3 - 1, tap / 3 - 1)));
+        let other = demodulated(index_near(pixel + vec2i(tap % 3 - 1, tap / 3 - 1)));
         let difference = vec2f(brightness(other.light) - brightness(own.light), other.light.a - own.light.a);
         around += vec3f(other.variance, other.alpha_variance, relative_variance(other)) / 9.0;
         offset += difference / 9.0;
@@ -78,7 +78,7 @@ fn prefilter(pixel: vec2i) -> FilterPixel {
             own.patch_variance += other.variance * (1.0 + RARITY * relative_variance(other)) / 25.0;
         }
     }
-    let count = counts[index_of(pixel)];
+    let count = counts[index_near(pixel)];
     let raised = own.variance * (1.0 + RARITY * relative_variance(own));
     var variances = vec2f(raised, mix(around.y, own.alpha_variance, 0.75));
     if count < FEWEST_SAMPLES {
@@ -133,7 +133,7 @@ fn is_inside(pixel: vec2i) -> bool {
 
 // A weighted mean of 5 × 5 pixels, which lie 2^level apart.
 fn atrous_step(pixel: vec2i, level: u32) -> FilterPixel {
-    var own = before[index_of(pixel)];
+    var own = before[index_near(pixel)];
     let least = own.variance + LEAST_VARIANCE;
     var change = vec4f(0.0);
     var variances = vec2f(own.variance, own.alpha_variance);
@@ -141,8 +141,8 @@ fn atrous_step(pixel: vec2i, level: u32) -> FilterPixel {
     for (var tap = 0; tap < 12; tap++) {
         let steps = vec2i(tap % 5 - 2, tap / 5 - 2);
         let offset = steps * i32(1u << level);
-        let one = before[index_of(pixel + offset)];
-        let other = before[index_of(pixel - offset)];
+        let one = before[index_near(pixel + offset)];
+        let other = before[index_near(pixel - offset)];
         let inside = vec2f(f32(is_inside(pixel + offset)), f32(is_inside(pixel - offset)));
         let alone = vec2f(tap_distance(own, one, level), tap_distance(own, other, level));
         let tints = vec2f(tint_distance(own, one, level), tint_distance(own, other, level));
@@ -164,19 +164,19 @@ fn atrous_step(pixel: vec2i, level: u32) -> FilterPixel {
 }
 
 fn remodulated(pixel: vec2i) -> vec4f {
-    let lit = before[index_of(pixel)];
+    let lit = before[index_near(pixel)];
     return lit.light * vec4f(lit.tint, 1.0);
 }
 
 // The albedo brings noise back along edges and in blended surfaces. This smooths it along the directions in which the
 // picture varies least, and fades towards the raw pixel as that converges.
 fn finish(pixel: vec2i) -> vec4f {
-    let index = index_of(pixel);
+    let index = index_near(pixel);
     let own = remodulated(pixel);
     let trust = trust_in_variance(counts[index]);
     var noise = LEAST_VARIANCE;
     for (var tap = 0; tap < 9; tap++) {
-        noise += trust * features[index_of(pixel + vec2i(tap % 3 - 1, tap / 3 - 1))].variance;
+        noise += trust * features[index_near(pixel + vec2i(tap % 3 - 1, tap / 3 - 1))].variance;
     }
     var change = vec3f(0.0);
     var total = 1.0;
@@ -214,10 +214,10 @@ fn denoise(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= filtering.size) {
         return;
     } else if level == 0u {
-        after[index_of(pixel)] = prefilter(pixel);
+        after[index_near(pixel)] = prefilter(pixel);
     } else if level <= DENOISE_LEVELS {
-        after[index_of(pixel)] = atrous_step(pixel, level - 1u);
+        after[index_near(pixel)] = atrous_step(pixel, level - 1u);
     } else {
-        denoised[index_of(pixel)] = finish(pixel);
+        denoised[index_near(pixel)] = finish(pixel);
     }
 }

@@ -307,7 +307,7 @@ const LEAF = 0x80000000u;
 
 // A leaf of the light tree: an emitting primitive or a lamp.
 struct Emitter {
-    // The primitive's slot, or the lamp's index.
+    // The primitive's index, or the lamp's.
     source: u32,
     // `NONE` for a lamp.
     object: u32,
@@ -464,7 +464,7 @@ struct Uniforms {
     box_filter: u32,
     // The environment's mean radiance.
     ambient: vec3f,
-    // Planes take the first slots, outside the tree.
+    // Planes are the first primitives, and lie outside the tree.
     plane_count: u32,
     size: vec2u,
     sky_size: vec2u,

@@ -13,12 +13,6 @@ use crate::shared::constants::{
 };
 
 #[inline]
-fn index_of(film: &Film, pixel: IVec2) -> usize {
-    let inside = pixel.max(IVec2::ZERO).as_uvec2().min([film.width - 1, film.height - 1].into());
-    inside.y as usize * film.width as usize + inside.x as usize
-}
-
-#[inline]
 fn falloff(distance: f32) -> f32 {
     (1.0 - distance / 8.0).max(0.0).powi(8)
 }
@@ -47,10 +41,10 @@ fn relative_variance(pixel: &FilterPixel) -> f32 {
 }
 
 fn prefilter(film: &Film, pixel: IVec2) -> FilterPixel {
-    let mut own = demodulated(film, index_of(film, pixel));
+    let mut own = demodulated(film, film.index_near(pixel));
     let (mut around, mut spread, mut offset) = (Vec3::ZERO, Vec2::ZERO, Vec2::ZERO);
     for tap in 0..9 {
-        let other = demodulated(film, index_of(film, pixel + IVec2::new(tap % 3 - 1, tap / 3 - 1)));
+        let other = demodulated(film, film.index_near(pixel + IVec2::new(tap % 3 - 1, tap / 3 - 1)));
         let difference = Vec2::new(brightness(other.light) - brightness(own.light), other.light.w - own.light.w);
         around += Vec3::new(other.variance, other.alpha_variance, relative_variance(&other)) / 9.0;
         offset += difference / 9.0;
@@ -60,7 +54,7 @@ fn prefilter(film: &Film, pixel: IVec2) -> FilterPixel {
             own.patch_variance += other.variance * (1.0 + RARITY * relative_variance(&other)) / 25.0;
         }
     }
-    let count = film.counts[index_of(film, pixel)];
+    let count = film.counts[film.index_near(pixel)];
     let raised = own.variance * (1.0 + RARITY * relative_variance(&own));
     let mut variances = Vec2::new(raised, around.y.lerp(own.alpha_variance, 0.75));
     if count < FEWEST_SAMPLES {
@@ -113,13 +107,13 @@ fn is_inside(film: &Film, pixel: IVec2) -> bool {
 }
 
 fn atrous_step(film: &Film, before: &[FilterPixel], pixel: IVec2, level: usize) -> FilterPixel {
-    let own = &before[index_of(film, pixel)];
+    let own = &before[film.index_near(pixel)];
     let least = own.variance + LEAST_VARIANCE;
     let (mut change, mut variances, mut total) = (Vec4::ZERO, Vec2::new(own.variance, own.alpha_variance), 1.0);
     for tap in 0..12 {
         let steps = IVec2::new(tap % 5 - 2, tap / 5 - 2);
         let offset = steps << level as u32;
-        let (one, other) = (&before[index_of(film, pixel + offset)], &before[index_of(film, pixel - offset)]);
+        let (one, other) = (&before[film.index_near(pixel + offset)], &before[film.index_near(pixel - offset)]);
         let inside = Vec2::new(is_inside(film, pixel + offset).into(), is_inside(film, pixel - offset).into());
         let alone = Vec2::new(tap_distance(own, one, level), tap_distance(own, other, level));
         let tints = Vec2::new(tint_distance(own, one, level), tint_distance(own, other, level));
@@ -141,15 +135,15 @@ fn atrous_step(film: &Film, before: &[FilterPixel], pixel: IVec2, level: usize) 
 
 #[inline]
 fn remodulated(film: &Film, before: &[FilterPixel], pixel: IVec2) -> Vec4 {
-    let lit = &before[index_of(film, pixel)];
+    let lit = &before[film.index_near(pixel)];
     lit.light * lit.tint.extend(1.0)
 }
 
 fn finish(film: &Film, before: &[FilterPixel], pixel: IVec2, strength: f32) -> Vec4 {
-    let index = index_of(film, pixel);
+    let index = film.index_near(pixel);
     let (own, raw, count) = (remodulated(film, before, pixel), film.pixels[index], film.counts[index]);
     let taps: [IVec2; 9] = std::array::from_fn(|tap| IVec2::new(tap as i32 % 3 - 1, tap as i32 / 3 - 1));
-    let variance: f32 = taps.iter().map(|&tap| film.features[index_of(film, pixel + tap)].variance).sum();
+    let variance: f32 = taps.iter().map(|&tap| film.features[film.index_near(pixel + tap)].variance).sum();
     let noise = trust_in_variance(count) * variance + LEAST_VARIANCE;
     let near: [Vec4; 25] = std::array::from_fn(|tap| {
         remodulated(film, before, pixel + IVec2::new(tap as i32 % 5 - 2, tap as i32 / 5 - 2))
@@ -175,10 +169,7 @@ fn finish(film: &Film, before: &[FilterPixel], pixel: IVec2, strength: f32) -> V
 }
 
 pub(crate) fn denoise(film: &Film, strength: f32) -> Vec<Vec4> {
-    let width = film.width as usize;
-    let pixels = || {
-        (0..film.pixels.len()).into_par_iter().map(|index| IVec2::new((index % width) as i32, (index / width) as i32))
-    };
+    let pixels = || (0..film.pixels.len()).into_par_iter().map(|index| film.position_of(index));
     let mut lit: Vec<FilterPixel> = pixels().map(|pixel| prefilter(film, pixel)).collect();
     for level in 0..DENOISE_LEVELS as usize {
         lit = pixels().map(|pixel| atrous_step(film, &lit, pixel, level)).collect();

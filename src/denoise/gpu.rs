@@ -38,7 +38,7 @@ impl GpuDenoiser {
         Ok(download.finish(&gpu, collect)?.0)
     }
 
-    /// The commands that fill `denoised` from a picture's means, counts and guides.
+    /// The commands that fill `denoised` from a picture's means, counts and features.
     pub(super) fn encode(
         &mut self,
         size: UVec2,

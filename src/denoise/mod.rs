@@ -102,7 +102,7 @@ fn trust_in_raw(film: &Film, index: usize) -> f32 {
     const HALF_TRUSTED_SAMPLES: f32 = 256.0;
     const HALF_TRUSTED_VARIANCE: f32 = 1e-3;
 
-    let (x, y) = ((index % film.width as usize) as u32, (index / film.width as usize) as u32);
+    let [x, y] = film.position_of(index).as_uvec2().to_array();
     let (left, top) = (x.saturating_sub(1), y.saturating_sub(1));
     let around = Region { left, top, width: (x + 2).min(film.width) - left, height: (y + 2).min(film.height) - top };
     // The least, since along an edge the variance is high and the noise is not.

@@ -68,7 +68,8 @@ impl Film {
         alpha * self.tonemap.apply(color / alpha.max(1e-6)) + (1.0 - alpha) * self.tonemap.apply(color - alpha)
     }
 
-    pub(super) fn position_of(&self, index: usize) -> IVec2 {
+    #[inline]
+    pub(crate) fn position_of(&self, index: usize) -> IVec2 {
         IVec2::new((index % self.width as usize) as i32, (index / self.width as usize) as i32)
     }
 
@@ -77,12 +78,14 @@ impl Film {
         pixel.min_element() == 0 || pixel.cmpeq(self.last_position()).any()
     }
 
+    #[inline]
     fn last_position(&self) -> IVec2 {
         IVec2::new(self.width as i32, self.height as i32) - 1
     }
 
     /// Beyond the picture, the nearest pixel stands in.
-    pub(super) fn index_near(&self, pixel: IVec2) -> usize {
+    #[inline]
+    pub(crate) fn index_near(&self, pixel: IVec2) -> usize {
         let inside = pixel.clamp(IVec2::ZERO, self.last_position());
         inside.y as usize * self.width as usize + inside.x as usize
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use wgpu::{DeviceType, ErrorFilter};
 
@@ -155,60 +155,6 @@ impl Gpu {
         }
     }
 
-    /// The most bytes that one storage binding can hold, in whole words.
-    pub fn binding_bytes(&self) -> u64 {
-        let limits = self.device.limits();
-        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31) & !15
-    }
-
-    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
-    }
-
-    pub fn filled(&self, label: &str, bytes: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let buffer = self.buffer(label, bytes.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
-        self.queue.write_buffer(&buffer, 0, bytes);
-        buffer
-    }
-
-    pub fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
-        wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
-    }
-
-    pub fn layout(&self, types: &[wgpu::BufferBindingType]) -> wgpu::BindGroupLayout {
-        self.layout_of(types.iter().copied().map(Self::buffer_binding))
-    }
-
-    pub fn layout_of(&self, types: impl IntoIterator<Item = wgpu::BindingType>) -> wgpu::BindGroupLayout {
-        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty,
-            count: None,
-        };
-        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-    }
-
-    /// Binds `buffers` in order from binding 0.
-    pub fn bind<'a>(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        buffers: impl IntoIterator<Item = &'a wgpu::Buffer>,
-    ) -> wgpu::BindGroup {
-        let entry = |(binding, buffer): (u32, &'a wgpu::Buffer)| wgpu::BindGroupEntry {
-            binding,
-            resource: buffer.as_entire_binding(),
-        };
-        let entries: Vec<_> = (0..).zip(buffers).map(entry).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-    }
-
     /// The pipeline for one of our own shaders. Without `layouts`, they are derived from it.
     pub fn pipeline(
         &self,
@@ -277,53 +223,12 @@ impl Gpu {
         self.wait(self.guarded(|| self.submit([]))?)
     }
 
-    /// Submits `encoder`'s work, followed by a copy of the `sources` (buffer and byte count) into `staging`.
-    pub fn download(
-        &self,
-        mut encoder: wgpu::CommandEncoder,
-        sources: &[(&wgpu::Buffer, u64)],
-        staging: wgpu::Buffer,
-    ) -> Download {
-        let mut size = 0;
-        for &(source, bytes) in sources {
-            encoder.copy_buffer_to_buffer(source, 0, &staging, size, bytes);
-            size += bytes;
-        }
-        let submission = self.submit([encoder.finish()]);
-        let (sender, mapped) = mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, ..size, move |result| drop(sender.send(result)));
-        Download { staging, size, submission, mapped }
-    }
-
-    pub fn staging(&self, size: u64) -> wgpu::Buffer {
-        self.buffer("staging", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
-    }
-
     pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
         let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
         self.guarded(|| self.device.poll(wait))?.map(drop).map_err(failed)
     }
 }
 
-/// Bytes on their way from the device.
-pub(crate) struct Download {
-    staging: wgpu::Buffer,
-    size: u64,
-    submission: wgpu::SubmissionIndex,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
-}
-
-impl Download {
-    /// Waits for the bytes and hands them to `read`. The staging buffer comes back, to be used again.
-    pub fn finish<T>(self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Result<(T, wgpu::Buffer)> {
-        gpu.wait(self.submission)?;
-        self.mapped.recv().map_err(failed)?.map_err(failed)?;
-        let value = read(&self.staging.get_mapped_range(..self.size).map_err(failed)?);
-        gpu.guarded(|| self.staging.unmap())?;
-        Ok((value, self.staging))
-    }
-}
-
-fn failed(cause: impl std::fmt::Display) -> Error {
+pub(super) fn failed(cause: impl std::fmt::Display) -> Error {
     Error::Gpu(format!("the GPU failed: {cause}"))
 }

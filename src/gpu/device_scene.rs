@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::dead_branches::without_dead_branches;
 use super::pages::{Layout, Pages};
 use super::structures::Structures;
 use super::tile::{Tile, WORKGROUP_SIDE, dispatch};
@@ -24,7 +25,7 @@ impl Shader {
         let scene = &widened(gpu, scene.clone());
         let layout = Layout::new(gpu, scene)?;
         let whole = source::tracer(scene, &layout, gpu.is_software, is_hardware);
-        let source = edited(gpu, source::without_dead_branches(&whole));
+        let source = edited(gpu, without_dead_branches(&whole));
         Ok(Self { source, layout, is_hardware, has_caustics: scene.features.caustics })
     }
 

@@ -1,8 +1,11 @@
 //! The GPU tracer: puts a packed scene on a device and runs the shaders in `shaders/` over it.
 
 mod adapter;
+mod buffers;
 mod cache;
+mod dead_branches;
 mod device_scene;
+mod download;
 mod dx12;
 mod hardware_check;
 mod pages;

@@ -5,12 +5,13 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
 use rayon::prelude::*;
 
+use super::dead_branches::without_dead_branches;
 use super::pages::Layout;
 use super::source;
 use crate::SceneBuilder;
 use crate::pack::{Features, Packed};
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// The tracer with the features that `has` picks by name. Each table spans two pages.
 fn tracer(has: impl Fn(&str) -> bool, is_software: bool, is_hardware: bool) -> String {
@@ -52,14 +53,21 @@ fn variants() -> Vec<(&'static str, String)> {
 }
 
 /// With no capability beyond WebGPU's, but for ray queries.
-fn check(source: &str) -> Outcome {
-    let has_ray_queries = source.contains("enable wgpu_ray_query");
+fn validated(source: &str, has_ray_queries: bool) -> Outcome<(Module, ModuleInfo)> {
     // naga counts `unpack2x16float`, which is plain WGSL, as a capability.
     let mut capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
     capabilities.set(Capabilities::RAY_QUERY, has_ray_queries);
     let module = naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
     let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module);
     let info = info.map_err(|error| error.emit_to_string(source))?;
+    Ok((module, info))
+}
+
+/// The whole source, and then what a driver is given of it.
+fn check(source: &str) -> Outcome {
+    let has_ray_queries = source.contains("enable wgpu_ray_query");
+    validated(source, has_ray_queries)?;
+    let (module, info) = validated(&without_dead_branches(source), has_ray_queries)?;
     let constants = module.overrides.iter().filter_map(|(_, value)| Some((value.name.clone()?, 1.0))).collect();
     assert!(!module.entry_points.is_empty());
     for entry in &module.entry_points {

@@ -54,25 +54,6 @@ pub(super) fn tracer(scene: &Packed, layout: &Layout, is_software: bool, is_hard
     if is_hardware { "enable wgpu_ray_query;\n" } else { "" }.to_owned() + &assemble(&kernels, text_of)
 }
 
-/// Empties each `if` that needs a feature which the scene lacks. Mesa inlines every call before it drops dead
-/// branches, and would take hundreds of megabytes for them.
-pub(super) fn without_dead_branches(source: &str) -> String {
-    let lacking =
-        Vec::from_iter(source.lines().filter_map(|line| line.strip_prefix("const ")?.strip_suffix(" = false;")));
-    let is_lacking = |name: &str| name.starts_with("HAS_") && lacking.contains(&name);
-    let (mut lines, mut kept) = (source.split_inclusive('\n'), String::with_capacity(source.len()));
-    while let Some(line) = lines.next() {
-        kept += line;
-        let condition = line.trim().strip_prefix("if ").and_then(|rest| rest.strip_suffix(" {"));
-        let first = condition.and_then(|condition| condition.split(" && ").next());
-        if first.is_some_and(|first| first.trim_matches(['(', ')']).split(" || ").all(is_lacking)) {
-            let end = format!("{}}}", &line[..line.len() - line.trim_start().len()]);
-            kept.extend(lines.find(|line| line.starts_with(&end)));
-        }
-    }
-    kept
-}
-
 /// The text of [`SCENE`] for the empty scene, which is checked in to be read.
 #[cfg(test)]
 pub(crate) fn example_scene() -> String {

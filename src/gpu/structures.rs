@@ -24,7 +24,7 @@ pub(super) struct Structures {
     pub bind_group: wgpu::BindGroup,
 }
 
-/// One bottom-level structure, and where its primitives' slots start in the list of all of them.
+/// One bottom-level structure, and where its primitives' indices start in the list of all of them.
 #[derive(Clone)]
 struct Part {
     structure: wgpu::Blas,
@@ -84,7 +84,7 @@ fn within_limit(what: &str, count: usize, limit: u64) -> Result<()> {
     Ok(())
 }
 
-/// Builds a structure over the triangles in `range`, and one over the other shapes' boxes. Their slots join `indices`.
+/// Builds a structure over the triangles in `range`, and one over the other shapes' boxes. Both add to `indices`.
 fn parts(gpu: &Gpu, geometry: &Geometry, range: Range<usize>, indices: &mut Vec<u32>) -> Result<Vec<Part>> {
     let primitive = |index: &u32| &geometry.primitives[*index as usize];
     let (triangles, others): (Vec<u32>, Vec<u32>) = (range.start as u32..range.end as u32)

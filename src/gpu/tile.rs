@@ -71,7 +71,7 @@ impl Tile {
         })
     }
 
-    /// The commands that turn the sums into `means`, counts and guides.
+    /// The commands that turn the sums into `means`, counts and features.
     pub fn resolve(
         &self,
         gpu: &Gpu,

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
-use super::adapter::Download;
 use super::device_scene::{DeviceScene, Pipelines, Shader};
+use super::download::Download;
 use super::hardware_check::hardware_agrees;
 use super::tile::{COUNT_BYTES, Tile};
 use super::{Gpu, Traversal, source};

@@ -44,7 +44,7 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     begin_replacing(path).and_then(AtomicWriteFile::discard).map_err(|error| unusable_output(path, error))
 }
 
-pub(super) fn unusable_output(path: &Path, cause: impl ToString) -> Error {
+pub(crate) fn unusable_output(path: &Path, cause: impl ToString) -> Error {
     Error::Invalid(Error::output(path, cause).to_string())
 }
 

@@ -15,7 +15,7 @@ mod picture;
 mod primaries;
 mod texture;
 
-pub(crate) use files::{Output, check_writable, extension, open_input, write_atomically};
+pub(crate) use files::{Output, check_writable, extension, open_input, unusable_output, write_atomically};
 pub(crate) use format::{Format, is_movie};
 pub use inputs::Inputs;
 pub(crate) use limits::is_past_limit;

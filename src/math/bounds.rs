@@ -12,9 +12,16 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    pub(crate) const ENDLESS: Self = Self { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY };
+
+    /// The box that is just `point`.
+    pub(crate) fn at(point: DVec3) -> Self {
+        Self { min: point, max: point }
+    }
+
     /// The tightest box around `points`, if there are any.
     pub(crate) fn around(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
-        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
+        points.into_iter().map(Self::at).reduce(Self::union)
     }
 
     pub(crate) fn union(self, other: Self) -> Self {

@@ -1,5 +1,7 @@
 //! All the data that both tracers read. Each record is declared beside the code that fills it.
 
+use glam::{DAffine3, Vec4};
+
 pub(crate) use super::bvh::node::Node;
 pub(crate) use super::caustics::records::*;
 pub(crate) use super::contacts::records::*;
@@ -25,6 +27,11 @@ pub(crate) const SUBJECTS: &[(&str, &[crate::shared::types::Constant], &[crate::
     ("Running sums", super::sums::CONSTANTS, super::sums::STRUCTS),
     ("The probe", super::probe::CONSTANTS, super::probe::STRUCTS),
 ];
+
+/// An affine map, as records hold it.
+pub(super) fn rows_of(map: &DAffine3) -> [Vec4; 3] {
+    [0, 1, 2].map(|row| map.matrix3.row(row).extend(map.translation[row]).as_vec4())
+}
 
 pub(crate) fn flag_if(is_set: bool, flag: u32) -> u32 {
     if is_set { flag } else { 0 }

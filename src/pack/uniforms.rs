@@ -30,7 +30,7 @@ records! {
         box_filter: u32,
         /// The environment's mean radiance.
         ambient: Vec3,
-        /// Planes take the first slots, outside the tree.
+        /// Planes are the first primitives, and lie outside the tree.
         plane_count: u32,
         size: UVec2,
         sky_size: UVec2,

@@ -91,7 +91,7 @@ impl Scene {
 
     /// Whether it has a camera that stands among its objects, as in a room.
     pub(crate) fn is_seen_from_within(&self) -> bool {
-        let place = self.camera.as_ref().map(|camera| Bounds { min: camera.position, max: camera.position });
+        let place = self.camera.as_ref().map(|camera| Bounds::at(camera.position));
         self.subject.zip(place).is_some_and(|(subject, place)| subject.contains(place))
     }
 

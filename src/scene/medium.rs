@@ -70,10 +70,7 @@ impl Medium {
     /// From the own space of `grid` to that of a shape with these `bounds`.
     pub(crate) fn grid_in_shape(&self, grid: &Grid, bounds: Option<Bounds>) -> DAffine3 {
         let own = grid.bounds();
-        let sticks_out = |bounds: &Bounds| {
-            let roomy = bounds.grown(own.size() * SLACK);
-            roomy.union(own) != roomy
-        };
+        let sticks_out = |bounds: &Bounds| !bounds.grown(own.size() * SLACK).contains(own);
         let is_solid = |bounds: &Bounds| bounds.size().cmpgt(DVec3::ZERO).all();
         match bounds.filter(|bounds| is_solid(bounds) && self.fit.unwrap_or_else(|| sticks_out(bounds))) {
             Some(bounds) => {

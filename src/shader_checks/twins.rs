@@ -5,7 +5,7 @@ use std::fs;
 use crate::gpu::source::FILES;
 
 /// What one language needs and the other does not.
-const UNPAIRED: [&str; 3] = ["enters_four", "opaque", "prefetch_entered"];
+const UNPAIRED: [&str; 4] = ["enters_four", "index_near", "opaque", "prefetch_entered"];
 /// What is generated, concerns only a GPU, or has no functions.
 const WITHOUT_TWIN: [&str; 13] = [
     "prelude/",

@@ -58,8 +58,7 @@ fn paint() -> Environment {
     };
     // Not in parallel: a pool thread that waited here could take up a job that asks for the studio again.
     let (texels, backdrop) = (0..WIDTH * HEIGHT).map(texel).unzip();
-    let sky = Sky::Image(Arc::new(SkyImage { width: WIDTH, height: HEIGHT, texels, backdrop }));
-    Environment { sky, ..Environment::default() }
+    Environment::of(Sky::Image(Arc::new(SkyImage { width: WIDTH, height: HEIGHT, texels, backdrop })))
 }
 
 fn direction(azimuth_and_elevation: [f32; 2]) -> Vec3 {

@@ -63,7 +63,7 @@ impl Accumulation {
 pub(super) fn region_within(settings: &Settings, mut divisor: u32, most_pixels: usize) -> Region {
     loop {
         let [width, height] = [settings.width, settings.height].map(|side| side.div_ceil(divisor));
-        let region = Region { left: 0, top: 0, width, height };
+        let region = Region::whole(width, height);
         if region.area() <= most_pixels.max(1) {
             return region;
         }

@@ -3,14 +3,13 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use glam::{UVec2, Vec3};
+use glam::Vec3;
 
+use super::trial::{finite, start_trial_path};
 use crate::cpu::geometry::contact::find_contact;
 use crate::cpu::geometry::ray::Ray;
 use crate::cpu::integrator::path::{advance_path, has_ended, has_shadow_ray, next_media, next_ray};
-use crate::cpu::integrator::state::start_path;
 use crate::cpu::prelude::*;
-use crate::cpu::sampling::sampler::{sample_3d, start_sampler};
 
 /// Later bounces show too little in the picture to be worth their memory.
 const MOST_ARRIVALS: usize = 8;
@@ -42,7 +41,7 @@ impl Arrival {
     }
 }
 
-/// Those of the paths with these numbers, path by path. Paths in a row are spread evenly over the picture.
+/// Those of the paths with these numbers, path by path.
 pub(super) fn trace_arrivals(scene: &Packed, paths: Range<u32>) -> Vec<Arrival> {
     let mut arrivals = Vec::new();
     paths.for_each(|index| follow(scene, index, &mut arrivals));
@@ -50,8 +49,7 @@ pub(super) fn trace_arrivals(scene: &Packed, paths: Range<u32>) -> Vec<Arrival> 
 }
 
 fn follow(scene: &Packed, index: u32, arrivals: &mut Vec<Arrival>) {
-    let place = sample_3d(start_sampler(UVec2::ZERO, index, 0), PIXEL_DIMENSION, 0).truncate();
-    let (mut path, mut shadow) = (start_path(scene, (place * scene.uniforms.size.as_vec2()).as_uvec2(), index), None);
+    let (mut path, mut shadow) = (start_trial_path(scene, index), None);
     let (first, mut throughput) = (arrivals.len(), 0.0);
     while !has_ended(&path, &shadow) {
         let (ray, bounces) = (path.ray, path.bounces);
@@ -83,8 +81,4 @@ fn follow(scene: &Packed, index: u32, arrivals: &mut Vec<Arrival>) {
             arrivals.push(Arrival { point, normal, direction, weight, direct, ..Arrival::default() });
         }
     }
-}
-
-pub(super) fn finite(value: f32) -> f32 {
-    if value.is_finite() { value } else { 0.0 }
 }

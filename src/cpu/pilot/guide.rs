@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::arrivals::{Arrival, finite, trace_arrivals};
+use super::arrivals::{Arrival, trace_arrivals};
 use super::lobes::fit_cell;
 use super::regions::{Member, Regions};
+use super::trial::finite;
 use crate::cpu::guiding::cell::find_cell;
 use crate::cpu::prelude::*;
 use crate::pack::Guide;

@@ -7,6 +7,7 @@ mod lobes;
 mod plan;
 mod regions;
 mod targets;
+mod trial;
 mod view;
 
 pub(crate) use guide::plan_guide;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::targets::Targets;
+use super::trial::finite;
 use super::view::View;
 use crate::cpu::integrator::photon::{Landing, trace_photon};
 use crate::cpu::prelude::*;
@@ -127,7 +128,7 @@ impl Trial {
             let added = |landing: &Landing| {
                 let worth = if landing.widest_cell < 0.0 { UNGATHERED } else { 1.0 };
                 let added = worth * landing.photon.power.max_element() * view.importance(landing.point, miss);
-                if added.is_finite() { f64::from(added) } else { 0.0 }
+                f64::from(finite(added))
             };
             let added: Vec<f64> = landed.par_iter().with_min_len(64).map(added).collect();
             let mut squares = vec![0.0; aimed.photon_plan.targets.len()];

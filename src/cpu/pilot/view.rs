@@ -2,12 +2,12 @@
 
 use std::f32::consts::PI;
 
-use glam::{UVec2, Vec2, Vec3, Vec3A};
+use glam::{UVec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
+use super::trial::{finite, start_trial_path};
 use crate::cpu::geometry::contact::find_contact;
 use crate::cpu::integrator::path::{advance_path, has_ended, next_media, next_ray};
-use crate::cpu::integrator::state::start_path;
 use crate::cpu::light::sample::LightSampleContext;
 use crate::cpu::light::selection::sample_light;
 use crate::cpu::prelude::*;
@@ -105,8 +105,7 @@ impl View {
 /// A path's first two receivers, and its brightness.
 fn follow(scene: &Packed, index: u32) -> (Vec<Receiver>, f32) {
     let lens = &scene.uniforms;
-    let place: Vec2 = sample_3d(start_sampler(UVec2::ZERO, index, 0), PIXEL_DIMENSION, 0).truncate();
-    let (mut path, mut shadow) = (start_path(scene, (place * lens.size.as_vec2()).as_uvec2(), index), None);
+    let (mut path, mut shadow) = (start_trial_path(scene, index), None);
     let width = SPREAD * lens.pixel_size * (lens.size.x as f32 * lens.size.y as f32).sqrt();
     let (mut receivers, mut travelled, mut radius) = (Vec::new(), 0.0, 0.0_f32);
     while !has_ended(&path, &shadow) {
@@ -127,7 +126,7 @@ fn follow(scene: &Packed, index: u32) -> (Vec<Receiver>, f32) {
             receivers.push(Receiver { point: path.ray.origin.into(), radius: radius.max(1e-6), weight });
         }
     }
-    (receivers, Some(path.radiance.max_element()).filter(|brightness| brightness.is_finite()).unwrap_or(0.0))
+    (receivers, finite(path.radiance.max_element()))
 }
 
 /// The first `count`, which are spread evenly over the picture, with the weight of all.

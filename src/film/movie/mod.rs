@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Film;
-use crate::image_io::{Inputs, check_writable, extension, is_movie, write_atomically};
+use crate::image_io::{Inputs, check_writable, extension, is_movie, unusable_output, write_atomically};
 use crate::{Error, Result};
 use ffmpeg::Video;
 use gif::Gif;
@@ -50,13 +50,13 @@ impl Movie {
     /// Fails at once if `path` cannot be written, or if `ffmpeg` is needed and cannot make such a video.
     pub fn new(path: impl AsRef<Path>, fps: f64) -> Result<Self> {
         let path = path.as_ref();
-        let refusal = |why: &dyn std::fmt::Display| Error::Invalid(Error::output(path, why).to_string());
         if !(is_movie(path) && fps > 0.0 && fps.is_finite()) {
-            return Err(refusal(&"a movie needs a name that ends in .gif, .mp4 or .webm, and a rate above 0"));
+            let cause = "a movie needs a name that ends in .gif, .mp4 or .webm, and a rate above 0";
+            return Err(unusable_output(path, cause));
         }
         check_writable(path)?;
         if extension(path) != "gif" {
-            Video::rehearse(&extension(path), fps).map_err(|error| refusal(&error))?;
+            Video::rehearse(&extension(path), fps).map_err(|error| unusable_output(path, error))?;
         }
         Ok(Self { path: path.to_owned(), fps, encoder: None })
     }

@@ -43,7 +43,7 @@ impl Facet {
         let a = to_world.transform_point3(primitive.a.as_dvec3());
         let origin = if primitive.kind() == TRIANGLE { primitive.a.as_dvec3() } else { DVec3::ZERO };
         let [b, c] = [primitive.b, primitive.c].map(|end| to_world.transform_vector3(end.as_dvec3() - origin));
-        let (span, point) = (b.cross(c), Bounds { min: a, max: a });
+        let (span, point) = (b.cross(c), Bounds::at(a));
         let polygon = |corners: [DVec3; 4], share: f64| {
             (Outline::Polygon(corners), share * span.length(), Bounds::around(corners).unwrap_or(point))
         };
@@ -54,7 +54,7 @@ impl Facet {
             PLANE => (Outline::Plane(a), f64::INFINITY, point.grown(DVec3::splat(1e30))),
             _ => {
                 let radius = f64::from(primitive.b.x) * to_world.matrix3.determinant().abs().cbrt();
-                let bounds = point.union(Bounds { min: a + c, max: a + c }).grown(DVec3::splat(radius));
+                let bounds = point.union(Bounds::at(a + c)).grown(DVec3::splat(radius));
                 let stretched = bounds
                     .grown((to_world.matrix3.abs() * DVec3::splat(primitive.b.x.into()) - radius).max(DVec3::ZERO));
                 (
@@ -84,7 +84,7 @@ impl Facet {
             Outline::Polygon([point, ..]) | Outline::Plane(point) => point,
             Outline::Round { .. } => center,
         };
-        let meets_box = (center + half).cmpge(self.bounds.min).all() && (center - half).cmple(self.bounds.max).all();
+        let meets_box = Bounds::at(center).grown(half).overlaps(self.bounds);
         meets_box && (center - on_plane).dot(self.normal).abs() <= half.dot(self.normal.abs())
     }
 

@@ -15,7 +15,7 @@ use crate::image_io::check_memory;
 use crate::pack::bvh::{self, Aabb, Item};
 use crate::pack::records::{
     self, INSTANCE, INSTANCED, KIND_BITS, MIRRORED, NONE, Node, Primitive, TINTED, Transform, WITH_NORMALS,
-    WITH_TANGENTS, flag_if,
+    WITH_TANGENTS, flag_if, rows_of,
 };
 use crate::scene::{Body, Form, Object, Scene, Shape};
 use crate::{Error, Result};
@@ -265,9 +265,8 @@ fn check_limits(scene: &Scene, space: &Space, shared_shapes: &[&Shape], prototyp
 }
 
 fn transform_record(to_world: &DAffine3) -> Transform {
-    let rows = |map: &DAffine3| [0, 1, 2].map(|row| map.matrix3.row(row).extend(map.translation[row]).as_vec4());
-    let [to_world_x, to_world_y, to_world_z] = rows(to_world);
-    let [to_object_x, to_object_y, to_object_z] = rows(&to_world.inverse());
+    let [to_world_x, to_world_y, to_world_z] = rows_of(to_world);
+    let [to_object_x, to_object_y, to_object_z] = rows_of(&to_world.inverse());
     Transform { to_world_x, to_world_y, to_world_z, to_object_x, to_object_y, to_object_z }
 }
 

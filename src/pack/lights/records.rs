@@ -12,7 +12,7 @@ constants! {
 records! {
     /// A leaf of the light tree: an emitting primitive or a lamp.
     struct Emitter {
-        /// The primitive's slot, or the lamp's index.
+        /// The primitive's index, or the lamp's.
         source: u32,
         /// `NONE` for a lamp.
         object: u32,

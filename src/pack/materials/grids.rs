@@ -7,7 +7,7 @@ use glam::{DAffine3, IVec3, UVec3};
 use rayon::prelude::*;
 
 use crate::image_io::check_memory;
-use crate::pack::records::{DensityGrid, GridCell, NONE};
+use crate::pack::records::{DensityGrid, GridCell, NONE, rows_of};
 use crate::scene::{Brick, Grid, Scene};
 use crate::{Error, Result};
 
@@ -47,8 +47,8 @@ impl Grids {
     /// One use of a grid that it holds. A value of 1 has this `extinction`, and `to_world` starts in its own space.
     pub fn record(&self, grid: &Arc<Grid>, to_world: DAffine3, extinction: f32) -> DensityGrid {
         let from_voxels = to_world * grid.transform;
-        let (to_voxels, sides) = (from_voxels.inverse(), from_voxels.matrix3);
-        let [x, y, z] = [0, 1, 2].map(|row| to_voxels.matrix3.row(row).extend(to_voxels.translation[row]).as_vec4());
+        let sides = from_voxels.matrix3;
+        let [x, y, z] = rows_of(&from_voxels.inverse());
         let side =
             [sides.x_axis, sides.y_axis, sides.z_axis].map(|side| side.length()).into_iter().fold(f64::MAX, f64::min);
         let deepest = DEEPEST_VOXEL.max(DEEPEST_ROW / f64::from((grid.last + 1 - grid.first).max_element()));

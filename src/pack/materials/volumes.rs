@@ -38,7 +38,7 @@ impl<'a> Volumes<'a> {
             let Material { medium, fillings, .. } = materials.records[geometry.objects[number].material as usize];
             let glass = if matches!(materials.media[medium as usize].form, SOLID | PANE) { medium } else { 0 };
             (glass != 0 || fillings != 0).then(|| {
-                let bounds = object.bounds().unwrap_or(Bounds { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY });
+                let bounds = object.bounds().unwrap_or(Bounds::ENDLESS);
                 let size = bounds.size().length();
                 // An open surface, such as that of water, holds points beyond its box.
                 (Volume { object: number, glass, fillings, size }, bounds.grown(DVec3::splat(size / 2.0)))
@@ -54,7 +54,7 @@ impl<'a> Volumes<'a> {
             Some(number) != except
                 && holds(&self.scene.objects[number], point, self.geometry.bodies[number].is_inside_out)
         };
-        let near = self.boxes.meeting(Bounds { min: point, max: point }).map(|(volume, _)| volume);
+        let near = self.boxes.meeting(Bounds::at(point)).map(|(volume, _)| volume);
         let mut around: Vec<_> = near.filter(|volume| holds(volume.object)).collect();
         around.sort_by(|a, b| b.size.total_cmp(&a.size));
         let mut media = vec![self.ambient];

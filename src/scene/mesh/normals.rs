@@ -43,13 +43,8 @@ impl Mesh {
             self.triangles.as_flattened_mut()[corner as usize] = self.positions.len() as u32 + copy;
         }
         for (vertex, normal) in patch.copies {
-            let vertex = vertex as usize;
-            self.positions.push(self.positions[vertex]);
-            self.normals.push(normal);
-            self.uvs.extend(self.uvs.get(vertex).copied());
-            self.second_uvs.extend(self.second_uvs.get(vertex).copied());
-            self.tangents.extend(self.tangents.get(vertex).copied());
-            self.colors.extend(self.colors.get(vertex).copied());
+            let copy = self.duplicate(vertex as usize);
+            self.normals[copy] = normal;
         }
     }
 }

@@ -48,13 +48,9 @@ impl Mesh {
     }
 
     fn copy_with_tangent(&mut self, vertex: usize, tangent: Vec4) -> u32 {
-        self.positions.push(self.positions[vertex]);
-        self.normals.push(self.normals[vertex]);
-        self.uvs.push(self.uvs[vertex]);
-        self.second_uvs.extend(self.second_uvs.get(vertex).copied());
-        self.colors.extend(self.colors.get(vertex).copied());
-        self.tangents.push(tangent);
-        self.positions.len() as u32 - 1
+        let copy = self.duplicate(vertex);
+        self.tangents[copy] = tangent;
+        copy as u32
     }
 }
 

@@ -38,6 +38,17 @@ impl Mesh {
         triangle.map(|vertex| self.positions[vertex as usize])
     }
 
+    /// Adds a copy of `vertex` with all its attributes, and returns the copy's index.
+    pub(super) fn duplicate(&mut self, vertex: usize) -> usize {
+        self.positions.push(self.positions[vertex]);
+        self.normals.extend(self.normals.get(vertex).copied());
+        self.uvs.extend(self.uvs.get(vertex).copied());
+        self.second_uvs.extend(self.second_uvs.get(vertex).copied());
+        self.tangents.extend(self.tangents.get(vertex).copied());
+        self.colors.extend(self.colors.get(vertex).copied());
+        self.positions.len() - 1
+    }
+
     /// The box around the vertices that triangles use.
     pub(crate) fn bounds(&self, transform: &DAffine3) -> Option<Bounds> {
         let used = self.triangles.as_flattened().iter().map(|&vertex| self.positions[vertex as usize]);

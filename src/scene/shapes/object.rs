@@ -163,6 +163,12 @@ impl Object {
         self.material == MaterialId::default() && self.media().next().is_some()
     }
 
+    /// How far a sphere of radius 1 extends along each axis under its transform.
+    pub(super) fn unit_sphere_reach(&self) -> DVec3 {
+        let rows = self.transform.matrix3.transpose();
+        DVec3::new(rows.x_axis.length(), rows.y_axis.length(), rows.z_axis.length())
+    }
+
     /// Before its transform.
     pub(crate) fn own_bounds(&self) -> Option<Bounds> {
         Self::of(self.shape.clone()).bounds()

@@ -28,8 +28,7 @@ pub(in crate::scene) fn outline(objects: &[Object], boxes: &[Option<Bounds>], wh
             mesh.triangles.par_chunks(TRIANGLES_PER_TASK).map(part).reduce(|| Grid::new(whole), Grid::union).union(grid)
         }
         (Shape::Particles(particles), Some(bounds)) if is_large(bounds) => {
-            let rows = object.transform.matrix3.transpose();
-            let reach = DVec3::new(rows.x_axis.length(), rows.y_axis.length(), rows.z_axis.length());
+            let reach = object.unit_sphere_reach();
             let parts = particles.capsules().fold(
                 || Grid::new(whole),
                 |mut part, capsule| {
@@ -63,7 +62,7 @@ pub(in crate::scene) fn revolved(points: &[DVec3], whole: Bounds) -> Vec<DVec3> 
     for point in points {
         let ring = ((point.y - whole.min.y) / whole.size().y * RINGS as f64) as usize;
         let profile = DVec3::new(point.xz().distance(axis), point.y, 0.0);
-        grow(&mut rings[ring.min(RINGS - 1)], Bounds { min: profile, max: profile });
+        grow(&mut rings[ring.min(RINGS - 1)], Bounds::at(profile));
     }
     let around = |Bounds { min, max }: Bounds| {
         (0..POINTS_PER_RING).flat_map(move |step| {
@@ -99,7 +98,7 @@ impl Grid {
     }
 
     fn add_around(&mut self, point: DVec3, reach: DVec3) {
-        if !self.reach.contains(Bounds { min: point, max: point }) {
+        if !self.reach.contains(Bounds::at(point)) {
             return;
         }
         let place = ((point - self.origin) * self.cells_per_unit).to_array();

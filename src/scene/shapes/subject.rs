@@ -115,12 +115,11 @@ fn part(object: &Object, bounds: Bounds, index: usize) -> Part {
     match &object.shape {
         Shape::Mesh(mesh) => {
             let corners @ [a, b, c] = mesh.corners(mesh.triangles[index]).map(placed);
-            Part { pieces: corners.map(|at| Bounds { min: at, max: at }), area: (b - a).cross(c - a).length() / 2.0 }
+            Part { pieces: corners.map(Bounds::at), area: (b - a).cross(c - a).length() / 2.0 }
         }
         Shape::Particles(particles) => {
-            let (capsule, rows) = (particles.capsule(index), object.transform.matrix3.transpose());
-            let reach = DVec3::new(rows.x_axis.length(), rows.y_axis.length(), rows.z_axis.length());
-            solid(Bounds { min: placed(capsule.start), max: placed(capsule.start) }.grown(reach * capsule.radius))
+            let capsule = particles.capsule(index);
+            solid(Bounds::at(placed(capsule.start)).grown(object.unit_sphere_reach() * capsule.radius))
         }
         _ => solid(bounds),
     }

@@ -66,11 +66,10 @@ pub(in crate::scene) fn bodies(objects: &[Object], materials: &[Material]) -> Ve
     if holders.is_empty() {
         return bodies;
     }
-    let endless = Bounds { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY };
     let boxes = boxes(objects, |number| (index(number).is_none() && !is_filled(number)).then_some(None));
     let bounds = |number: usize| match objects[number].shape {
-        Shape::Plane { .. } => endless,
-        _ => boxes[number].unwrap_or(Bounds { min: DVec3::ZERO, max: DVec3::ZERO }),
+        Shape::Plane { .. } => Bounds::ENDLESS,
+        _ => boxes[number].unwrap_or(Bounds::at(DVec3::ZERO)),
     };
     // Where the index outside is stated, the winding is meant as it is.
     let mut is_inward = vec![false; objects.len()];

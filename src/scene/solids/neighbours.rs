@@ -23,6 +23,6 @@ impl<T> Neighbours<T> {
     pub fn meeting(&self, own: Bounds) -> impl Iterator<Item = &(T, Bounds)> {
         let first = self.reaches.partition_point(|&reach| reach < own.min.x);
         let near = self.boxes[first..].iter().take_while(move |(_, other)| other.min.x <= own.max.x);
-        near.filter(move |(_, other)| other.min.cmple(own.max).all() && other.max.cmpge(own.min).all())
+        near.filter(move |(_, other)| other.overlaps(own))
     }
 }

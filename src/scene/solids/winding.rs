@@ -26,7 +26,7 @@ pub(super) fn inside_out(
     });
     let outward = Neighbours::new(outward.into_iter().map(|(number, index): (usize, f32)| (index, bounds(number))));
     let is_cavity = |index: f32, inner: Bounds| {
-        outward.meeting(inner).any(|&(other, outer)| other == index && outer.union(inner) == outer)
+        outward.meeting(inner).any(|&(other, outer)| other == index && outer.contains(inner))
     };
     let filled = inward.into_par_iter().filter(|&(number, index)| !is_cavity(index, bounds(number)));
     filled.map(|(number, _)| number).collect()

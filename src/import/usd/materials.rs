@@ -8,13 +8,15 @@ use openusd::sdf;
 
 use super::meshes::Needs;
 use super::prim::{Prim, Source, text, vector};
-use super::textures::{Role, Textures};
+use super::textures::{Role, Textures, channel};
 use crate::{AlphaMode, Material, MaterialId, Pbr, SceneBuilder, Slot};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Look {
     pub material: MaterialId,
     pub needs: Needs,
+    /// The colour and the opacity of a prim that lacks the primvars for them.
+    pub fallback: Vec4,
 }
 
 pub struct Materials<'a> {
@@ -23,6 +25,7 @@ pub struct Materials<'a> {
     pub textures: Textures<'a>,
     bound: HashMap<sdf::Path, Option<Look>>,
     plain: HashMap<([u32; 4], bool), MaterialId>,
+    tinted: HashMap<(usize, [u32; 4]), MaterialId>,
 }
 
 /// A surface shader, while it is read.
@@ -31,11 +34,13 @@ struct Surface<'s, 'a> {
     textures: &'s mut Textures<'a>,
     pbr: Pbr,
     needs: Needs,
+    fallback: Vec4,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(textures: Textures<'a>) -> Self {
-        Self { builder: SceneBuilder::new(), textures, bound: HashMap::new(), plain: HashMap::new() }
+        let (bound, plain, tinted) = Default::default();
+        Self { builder: SceneBuilder::new(), textures, bound, plain, tinted }
     }
 
     /// `None` if there is no material, or none that can be read.
@@ -64,6 +69,18 @@ impl<'a> Materials<'a> {
         })
     }
 
+    /// A material that has been read, with its colour and its alpha multiplied.
+    pub fn tinted(&mut self, id: MaterialId, tint: Vec4) -> MaterialId {
+        let (material, tint) = (&self.builder.materials[id.index()], tint.clamp(Vec4::ZERO, Vec4::ONE));
+        let Some(pbr) = material.as_pbr().filter(|_| tint != Vec4::ONE) else { return id };
+        let pbr = Pbr { base_color: pbr.base_color * tint.truncate(), alpha: pbr.alpha * tint.w, ..pbr.clone() };
+        let copy = Material::pbr(pbr).emission(material.emission).name(&material.name);
+        *self
+            .tinted
+            .entry((id.index(), tint.to_array().map(f32::to_bits)))
+            .or_insert_with(|| self.builder.material(copy))
+    }
+
     fn read(&mut self, material: &Prim) -> Result<Option<Look>> {
         let shader = match material.source("outputs:surface")? {
             Source::Shader(shader, _) if shader.text("info:id")? == "UsdPreviewSurface" => shader,
@@ -76,15 +93,16 @@ impl<'a> Materials<'a> {
                 return Ok(None);
             }
         };
-        let (pbr, needs) = Default::default();
-        let (read, needs) = Surface { shader: &shader, textures: &mut self.textures, pbr, needs }.read()?;
+        let (pbr, needs, fallback) = Default::default();
+        let mut surface = Surface { shader: &shader, textures: &mut self.textures, pbr, needs, fallback };
+        let read = surface.read()?;
         let material = self.builder.material(read.name(material.path().name().unwrap_or_default()));
-        Ok(Some(Look { material, needs }))
+        Ok(Some(Look { material, needs: surface.needs, fallback: surface.fallback }))
     }
 }
 
 impl Surface<'_, '_> {
-    fn read(mut self) -> Result<(Material, Needs)> {
+    fn read(&mut self) -> Result<Material> {
         self.pbr.alpha = self.fraction("opacity", 1.0, Some((Slot::Alpha, 3)))?;
         self.pbr.alpha_cutoff = self.fraction("opacityThreshold", 0.0, None)?;
         if self.pbr.alpha < 1.0 || self.pbr.texture(Slot::Alpha).is_some() || self.needs.opacity.is_some() {
@@ -111,7 +129,7 @@ impl Surface<'_, '_> {
             self.shader.warn("displacement is left out");
         }
         self.needs.tangents = self.pbr.needs_tangents();
-        Ok((Material::pbr(self.pbr).emission(emission), self.needs))
+        Ok(Material::pbr(self.pbr.clone()).emission(emission))
     }
 
     fn fraction(&mut self, name: &str, default: f64, slot: Option<(Slot, usize)>) -> Result<f32> {
@@ -125,6 +143,10 @@ impl Surface<'_, '_> {
         let (feeder, output) = match self.shader.source(&property)? {
             Source::Value(value) => return Ok(constant(value)),
             Source::Shader(feeder, output) => (feeder, output),
+        };
+        let fallback = match (self.shader.value(&property)?, feeder.input("fallback")?, channel(&output)) {
+            (None, texel @ Some(_), Some(channel)) => Vec3::splat(vector(texel, DVec4::W)[channel].max(0.0) as f32),
+            (own, given, _) => constant(own.or(given)),
         };
         match (&*feeder.text("info:id")?, slot) {
             ("UsdUVTexture", Some((slot, role))) => {
@@ -141,12 +163,15 @@ impl Surface<'_, '_> {
                 }
             }
             (id, Some((slot @ (Slot::BaseColor | Slot::Alpha), _))) if id.starts_with("UsdPrimvarReader") => {
-                let need = if slot == Slot::Alpha { &mut self.needs.opacity } else { &mut self.needs.color };
-                *need = Some(text(feeder.input("varname")?));
+                let name = Some(text(feeder.input("varname")?));
+                match slot {
+                    Slot::Alpha => (self.needs.opacity, self.fallback.w) = (name, fallback.x),
+                    _ => (self.needs.color, self.fallback) = (name, fallback.extend(self.fallback.w)),
+                }
                 return Ok(Vec3::ONE);
             }
             (id, _) => feeder.warn(format_args!("a shader {id} that feeds `{name}` is left out")),
         }
-        Ok(constant(self.shader.value(&property)?.or(feeder.input("fallback")?)))
+        Ok(fallback)
     }
 }

@@ -95,7 +95,7 @@ impl<'a> Textures<'a> {
         };
         let [scale, bias] = [("scale", DVec4::ONE), ("bias", DVec4::ZERO)]
             .map(|(name, default)| shader.input(name).map(|value| vector(value, default).as_vec4()));
-        let channel = ["r", "g", "b", "a"].iter().position(|name| *name == output);
+        let channel = channel(output);
         let reading = Reading { is_srgb, scale: scale?, bias: bias?, channel };
         let (scale, bias) = (reading.pick(reading.scale), reading.pick(reading.bias));
         let is_as_stored = match role {
@@ -165,6 +165,11 @@ impl Reading {
         let linear = if self.is_srgb { texel.xyz().map(srgb_to_linear).extend(texel.w) } else { texel };
         self.pick(linear * self.scale + self.bias)
     }
+}
+
+/// The one that a texture's `output` gives, unless it gives a colour.
+pub fn channel(output: &str) -> Option<usize> {
+    ["r", "g", "b", "a"].iter().position(|name| *name == output)
 }
 
 /// The transform of a texture's coordinates, and their name.

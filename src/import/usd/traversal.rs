@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use glam::{DAffine3, DVec4, Vec4};
+use glam::{DAffine3, DVec4, Vec3, Vec4};
 use openusd::sdf;
 
 use super::assets::Assets;
@@ -45,7 +45,7 @@ struct Inherited<'a> {
     material: Option<Prim<'a>>,
     /// The binding overrules those below it.
     is_strong: bool,
-    color: Option<glam::Vec3>,
+    color: Option<Vec3>,
     opacity: Option<f32>,
     depth: usize,
 }
@@ -82,7 +82,7 @@ impl<'a> Inherited<'a> {
     }
 
     fn display(&self) -> Option<Vec4> {
-        let color = self.color.unwrap_or(glam::Vec3::splat(0.5)).extend(self.opacity.unwrap_or(1.0));
+        let color = self.color.unwrap_or(Vec3::splat(0.5)).extend(self.opacity.unwrap_or(1.0));
         (self.color.is_some() || color.w < 1.0).then_some(color)
     }
 
@@ -174,7 +174,7 @@ impl<'a> Traversal<'a> {
             kind if GROUPS.contains(&kind) || kind.starts_with("Physics") => {}
             kind => match shapes::object(prim, kind)? {
                 Some(object) => {
-                    let material = match self.materials.bound(inherited.material.as_ref())? {
+                    let material = match self.bound(prim, &inherited)? {
                         Some(look) => look.material,
                         None => self.materials.display(inherited.display()),
                     };
@@ -204,13 +204,37 @@ impl<'a> Traversal<'a> {
         Ok(parts.map(|(mesh, look)| Object::mesh(mesh.clone()).material(look.material)).collect())
     }
 
+    /// A colour or an opacity that the material reads from a primvar goes into a copy of it, unless vertices hold it.
+    fn bound(&mut self, prim: &Prim<'a>, inherited: &Inherited<'a>) -> Result<Option<Look>> {
+        let Some(look) = self.materials.bound(inherited.material.as_ref())? else { return Ok(None) };
+        let factor = |name: &Option<String>, fallback: Vec3| {
+            let Some(name) = name else { return anyhow::Ok(Vec3::ONE) };
+            let above = match name.as_str() {
+                "displayColor" => inherited.color,
+                "displayOpacity" => inherited.opacity.map(Vec3::splat),
+                _ => None,
+            };
+            Ok(match prim.value(&format!("primvars:{name}"))? {
+                Some(_) if prim.kind()? == "Mesh" => Vec3::ONE,
+                None => above.unwrap_or_else(|| {
+                    prim.warn(format_args!("its material reads the primvar `{name}`, which it does not have"));
+                    fallback
+                }),
+                own => vector(own, DVec4::ONE).as_vec4().truncate(),
+            })
+        };
+        let color = factor(&look.needs.color, look.fallback.truncate())?;
+        let opacity = factor(&look.needs.opacity, Vec3::splat(look.fallback.w))?.x;
+        Ok(Some(Look { material: self.materials.tinted(look.material, color.extend(opacity)), ..look }))
+    }
+
     fn look(&mut self, mesh: &Prim<'a>, inherited: &Inherited<'a>) -> Result<Look> {
-        if let Some(look) = self.materials.bound(inherited.material.as_ref())? {
+        if let Some(look) = self.bound(mesh, inherited)? {
             return Ok(look);
         }
         let (colors, opacities) = (mesh.vectors("primvars:displayColor")?, mesh.numbers("primvars:displayOpacity")?);
         if colors.len() <= 1 && opacities.len() <= 1 {
-            return Ok(Look { material: self.materials.display(inherited.display()), needs: Needs::default() });
+            return Ok(Look { material: self.materials.display(inherited.display()), ..Look::default() });
         }
         // What the mesh has itself goes into its vertices.
         let color = inherited.display().filter(|_| colors.is_empty()).unwrap_or(Vec4::ONE);
@@ -218,6 +242,6 @@ impl<'a> Traversal<'a> {
         let opacity = inherited.opacity.filter(|_| opacities.is_empty()).unwrap_or(1.0);
         let [color_name, opacity_name] = ["displayColor", "displayOpacity"].map(|name| Some(name.to_owned()));
         let needs = Needs { color: color_name, opacity: opacity_name, ..Needs::default() };
-        Ok(Look { material: self.materials.plain(color.with_w(opacity), is_sheer), needs })
+        Ok(Look { material: self.materials.plain(color.with_w(opacity), is_sheer), needs, ..Look::default() })
     }
 }

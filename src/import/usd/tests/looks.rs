@@ -71,6 +71,41 @@ fn channels_biases_and_colour_spaces_reach_the_slots() {
 }
 
 #[test]
+fn a_missing_texture_gives_the_channel_of_its_fallback() {
+    let inputs = format!(
+        "{DIFFUSE_MAP}\n float inputs:opacity.connect = </M/T.outputs:a>\n float inputs:metallic.connect = </M/T.outputs:b>"
+    );
+    let model = read_files(&[("a.usda", textured(&inputs, "t.png", "float4 inputs:fallback = (0, 0.5, 0.25, 1)"))]);
+    let Pbr { base_color, metallic, alpha, .. } = *pbr(&model);
+    assert_eq!((base_color, metallic, alpha), (Vec3::new(0.0, 0.5, 0.25), 0.25, 1.0));
+}
+
+#[test]
+fn a_primvar_that_no_vertex_holds_still_colours_its_prim() {
+    let model = read(
+        "def Xform 'W' {\n rel material:binding = </M>
+            def Sphere 'Own' {\n color3f[] primvars:displayColor = [(1, 0, 0)]\n }
+            def Xform 'G' {\n color3f[] primvars:displayColor = [(0, 1, 0)]
+                def Mesh 'Heir' {\n SQUARE }
+                def Mesh 'Painted' {\n SQUARE color3f[] primvars:displayColor = [(1, 1, 0)]\n }
+            }
+            def Mesh 'Bare' {\n SQUARE }
+        }
+        def Material 'M' {\n token outputs:surface.connect = </M/S.outputs:surface>
+            def Shader 'S' {\n uniform token info:id = 'UsdPreviewSurface'
+                color3f inputs:diffuseColor.connect = </M/R.outputs:result>\n }
+            def Shader 'R' {\n uniform token info:id = 'UsdPrimvarReader_float3'
+                string inputs:varname = 'displayColor'\n float3 inputs:fallback = (0, 0, 1)\n }
+        }",
+    );
+    let materials = model.contents.objects.iter().map(|object| &model.contents.materials[object.material.index()]);
+    let colors = Vec::from_iter(materials.map(|material| material.as_pbr().unwrap().base_color));
+    assert_eq!(colors, [Vec3::X, Vec3::Y, Vec3::ONE, Vec3::Z]);
+    assert_eq!(mesh(&model, 2).colors[0], Vec4::new(1.0, 1.0, 0.0, 1.0));
+    assert_warns(&model, "/W/Bare: its material reads the primvar `displayColor`");
+}
+
+#[test]
 fn other_materials_are_named() {
     let model = read_files(&[
         (

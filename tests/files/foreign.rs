@@ -65,6 +65,23 @@ fn what_is_left_out_is_named_once() {
 }
 
 #[test]
+fn a_name_that_pbrt_defines_twice_gives_a_warning() {
+    for definition in [r#"MakeNamedMaterial "a" "string type" "matte""#, r#"Texture "a" "float" "constant""#] {
+        let scene = load_text("a.pbrt", format!("WorldBegin\n{definition}\nShape \"sphere\"\n{definition}")).unwrap();
+        assert!(scene.warnings().concat().contains("line 2: a material or a texture that is defined again"));
+    }
+}
+
+#[test]
+fn the_shutter_is_part_of_the_exposure_from_version_4_of_pbrt() {
+    let exposure = |film: &str| {
+        let camera = r#"Camera "perspective" "float shutteropen" 0.25 "float shutterclose" 0.5"#;
+        load_text("a.pbrt", format!("Film {film}\n{camera}\nWorldBegin\nShape \"sphere\"")).unwrap().settings().exposure
+    };
+    assert_eq!([r#""rgb""#, r#""rgb" "float iso" 200"#, r#""image""#].map(exposure), [-2.0, -1.0, 0.0]);
+}
+
+#[test]
 fn an_integrator_within_another_gives_its_depth() {
     let nested = "<integrator type='aov'><integrator type='path'><integer name='maxDepth' value='5'/></integrator>\
         </integrator><shape type='sphere'/>";

@@ -20,7 +20,14 @@ impl Reader<'_> {
             self.option(option)?;
             self.draft.check_settings(option)?;
         }
-        camera.map_or(Ok(()), |(camera, from_world)| self.camera(&camera, from_world))
+        let Some((camera, from_world)) = camera else { return Ok(()) };
+        // The films of version 4 gather light while the shutter is open. That of version 3 is called `image`.
+        let seconds = camera.number("shutterclose", 1.0)? - camera.number("shutteropen", 0.0)?;
+        if seconds > 0.0 && options.get("film").is_none_or(|film| film.kind != "image") {
+            self.draft.builder.settings.exposure += seconds.log2() as f32;
+            self.draft.check_settings(&camera)?;
+        }
+        self.camera(&camera, from_world)
     }
 
     fn option(&mut self, node: &Node) -> Result<()> {
@@ -97,7 +104,7 @@ impl Reader<'_> {
             near_clip: 0.0,
             place: node.place.clone(),
         });
-        self.draft.warnings.unused(node, &["shutteropen", "shutterclose"]);
+        self.draft.warnings.unused(node, &[]);
         Ok(())
     }
 }

@@ -15,6 +15,9 @@ use crate::import::foreign::node::Node;
 use crate::import::foreign::place::Place;
 use crate::import::input::text::quoted;
 
+/// Version 3 allows it, and keeps the earlier one for what came before.
+const REDEFINED: &str = "a material or a texture that is defined again has its last definition everywhere";
+
 #[derive(Clone, Default)]
 pub(super) enum MaterialChoice {
     #[default]
@@ -128,17 +131,19 @@ impl Parser<'_, '_> {
                 let (name, is_material) = (tokens.text()?, directive == "MakeNamedMaterial");
                 let mut named = tokens.node(if is_material { "material" } else { "medium" }, "", name, place)?;
                 named.kind = named.text("type")?.ok_or_else(|| named.lacks("type"))?.to_lowercase();
-                match is_material {
-                    true => _ = world.materials.insert(name.to_owned(), Rc::new(named)),
-                    false => world.media.push((named, state.to_world)),
+                if !is_material {
+                    world.media.push((named, state.to_world));
+                } else if let Some(earlier) = world.materials.insert(name.to_owned(), Rc::new(named)) {
+                    self.draft.warnings.add(&earlier.place, REDEFINED);
                 }
             }
             "NamedMaterial" => state.material = MaterialChoice::Named(tokens.text()?.to_owned(), place),
             "Texture" => {
                 let (name, is_number, kind) = (tokens.text()?, tokens.text()? == "float", tokens.text()?);
-                world
-                    .textures
-                    .insert((name.to_owned(), is_number), Rc::new(tokens.node("texture", kind, name, place)?));
+                let texture = Rc::new(tokens.node("texture", kind, name, place)?);
+                if let Some(earlier) = world.textures.insert((name.to_owned(), is_number), texture) {
+                    self.draft.warnings.add(&earlier.place, REDEFINED);
+                }
             }
             "MediumInterface" => {
                 let inside = tokens.text()?;

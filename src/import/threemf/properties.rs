@@ -46,7 +46,11 @@ pub struct Look<'a> {
 impl Look<'_> {
     /// With no layer under it. No printed surface is wholly clear, so an alpha of 0 is one that was never set.
     fn alone(self) -> Self {
-        if self.color.w == 0.0 { Self { color: self.color.with_w(1.0), ..self } } else { self }
+        if self.color.w == 0.0 { self.opaque() } else { self }
+    }
+
+    fn opaque(self) -> Self {
+        Self { color: self.color.with_w(1.0), ..self }
     }
 }
 
@@ -144,13 +148,15 @@ impl Properties {
     }
 
     pub fn look(&self, group: u32, index: u32, omissions: &mut Omissions) -> Result<Look<'_>, String> {
-        let Some(Group::Layers { groups, multiplies, indices }) = self.groups.get(&group) else {
-            return self.layer(group, index).map(Look::alone);
+        let (groups, multiplies, indices) = match self.groups.get(&group) {
+            Some(Group::Layers { groups, multiplies, indices }) => (groups, multiplies, indices),
+            // The alpha of a colour only blends it with the layers under it.
+            Some(Group::Colors(_)) => return self.layer(group, index).map(Look::opaque),
+            _ => return self.layer(group, index).map(Look::alone),
         };
         let indices = member(indices, group, index)?;
         let layer = |level: usize| self.layer(groups[level], indices.get(level).copied().unwrap_or(0));
-        let lowest = layer(0)?;
-        let mut look = Look { color: lowest.color.with_w(1.0), ..lowest };
+        let mut look = layer(0)?.opaque();
         for level in 1..groups.len() {
             let (upper, multiplies) = (layer(level)?, multiplies.get(level - 1) == Some(&true));
             let (below, above, alpha) = (look.color.truncate(), upper.color.truncate(), upper.color.w);

@@ -42,9 +42,9 @@ fn colours_are_interpolated_between_corners() {
 }
 
 #[test]
-fn alpha_lets_the_sky_through() {
+fn the_alpha_of_a_material_lets_the_sky_through_and_that_of_a_colour_does_not() {
     assert_near(&measured(r#"pid="2" pindex="2""#, [""; 2]), [[0.5; 3]; 4]);
-    assert_near(&measured(r#"pid="3" pindex="2""#, [""; 2]), [[0.5, 0.5 + MID / 2.0, 0.5]; 4]);
+    assert_near(&measured(r#"pid="3" pindex="2""#, [""; 2]), [[0.0, MID, 0.0]; 4]);
 }
 
 #[test]

@@ -55,6 +55,30 @@ fn a_lattice_fills_its_outlined_cell() {
 }
 
 #[test]
+fn a_lattice_says_so_if_its_symmetry_is_only_named() {
+    let warnings = |group: &str, tag: &str| {
+        let text = CRYSTAL.replace("symmetry_equiv_pos_as_xyz", tag) + "_symmetry_space_group_name_H-M " + group;
+        load_text("a.cif", text).unwrap().warnings().concat()
+    };
+    assert!(warnings("'F m -3 m'", "other").contains("no operators for its space group \"F m -3 m\""));
+    assert_eq!([warnings("'P 1'", "other"), warnings("'F m -3 m'", "symmetry_equiv_pos_as_xyz")], ["", ""]);
+}
+
+#[test]
+fn an_assembly_may_list_its_chains_and_operators_in_fields_of_text() {
+    let parts = [1, 2, 3].map(|row| {
+        let matrix = [1, 2, 3].map(|column| format!("_pdbx_struct_oper_list.matrix[{row}][{column}]\n"));
+        format!("{}_pdbx_struct_oper_list.vector[{row}]\n", matrix.concat())
+    });
+    let operators = "1 1 0 0 0 0 1 0 0 0 0 1 0\n2 1 0 0 9 0 1 0 0 0 0 1 0\n3 1 0 0 18 0 1 0 0 0 0 1 0\n";
+    let text = CIF.replace(" '(1)'", "\n;(1,2,\n3)\n;\n_pdbx_struct_assembly_gen.asym_id_list\n;C,\nB\n;")
+        + &format!("loop_\n_pdbx_struct_oper_list.id\n{}{operators}", parts.concat());
+    for text in [text.replace('\n', "\r\n"), text] {
+        assert_eq!(load("a.cif", &text, |options| options.assembly = Some(1)).unwrap().sphere_count(), 3);
+    }
+}
+
+#[test]
 fn a_protein_is_a_cartoon_with_its_ligand_and_no_water() {
     let figure = load_text("a.pdb", protein()).unwrap();
     assert!(figure.triangle_count() > 0 && figure.sphere_count() == 2);

@@ -5,6 +5,8 @@ use super::elements::Element;
 /// Residues of water, by how their names begin.
 const WATERS: [&[u8]; 13] =
     [b"SOL", b"WAT", b"HOH", b"H2O", b"DOD", b"TIP", b"TP4", b"TP5", b"T4", b"T5", b"OPC", b"SWM", b"ICE"];
+/// As the whole name of an atom, these are elements, and not a lighter one with a letter for its place.
+const PLAIN_SYMBOLS: [&[u8]; 9] = [b"AG", b"AL", b"AU", b"FE", b"MG", b"SE", b"SI", b"TI", b"ZN"];
 
 /// The name of an atom, in the four columns that a PDB file gives it, and that of its residue.
 #[derive(Clone, Copy)]
@@ -44,6 +46,7 @@ impl AtomName<'_> {
             // In a chain, `CA` is a carbon wherever it starts.
             let two_letters = match self.atom {
                 _ if is_ion => name.get(..2),
+                _ if !is_hetero && PLAIN_SYMBOLS.iter().any(|symbol| name.eq_ignore_ascii_case(symbol)) => Some(name),
                 [b'H' | b'h', .., last] if *last != b' ' => None,
                 atom => atom.get(..2).filter(|_| is_hetero),
             };

@@ -227,6 +227,38 @@ fn the_bonds_that_a_file_states_are_used() {
 }
 
 #[test]
+fn a_link_tells_residues_apart_by_their_insertion_codes() {
+    let link = "ptnr1_label_seq_id 2|ptnr1_label_atom_id NA|ptnr2_label_seq_id 1|ptnr2_label_atom_id O|\
+        pdbx_ptnr2_PDB_ins_code A|conn_type_id metalc";
+    let link: String = link.split('|').map(|item| format!("_struct_conn.{item}\n")).collect();
+    let tags = ["label_atom_id", "label_seq_id", "pdbx_PDB_ins_code", "Cartn_x", "Cartn_y", "Cartn_z"]
+        .map(|tag| format!("_atom_site.{tag}\n"));
+    let text = format!("data_a\n{link}loop_\n{}O 1 ? 0 0 0\nO 1 A 9 0 0\nNA 2 ? 12 0 0\n", tags.concat());
+    assert_eq!(read_with("a.cif", &text, sticks()).bonds, [[1, 2]]);
+}
+
+#[test]
+fn a_ligand_is_held_together_by_a_stretched_bond() {
+    let bonds = |atoms: &[(f64, &str)], select: Option<&str>| {
+        let text: String = atoms.iter().map(|&(x, symbol)| atom("HETATM", " X   LIG", x, symbol)).collect();
+        let mut bonds = read_with("a.pdb", &text, ParticleOptions { select: select.map(Into::into), ..sticks() }).bonds;
+        bonds.sort_unstable();
+        bonds
+    };
+    assert_eq!(bonds(&[(0.0, "C"), (1.5, "C"), (3.8, "C"), (9.0, "C")], None), [[0, 1], [1, 2]]);
+    assert_eq!(bonds(&[(0.0, "O"), (2.1, "O"), (3.3, "C")], None), [[1, 2]]);
+    // What lies between two atoms joins them, even where it is not drawn.
+    assert!(bonds(&[(0.0, "C"), (1.2, "N"), (2.4, "C")], Some("element C")).is_empty());
+}
+
+#[test]
+fn the_iron_of_a_haem_is_no_fluorine() {
+    let line = |name: &str| format!("    1HEME {name:>5}    1   0.000   0.000   0.000\n");
+    let text = format!("haem\n4\n{}", ["FE", "NA", "SE", "F1"].map(line).concat());
+    assert_eq!(read("a.gro", &text).radii, [2.44, 1.55, 1.9, 1.47]);
+}
+
+#[test]
 fn a_range_is_fixed_and_types_are_categories() {
     let rows = "x y z heat type\n0 0 0 -5 1\n1 0 0 10 2\n2 0 0 50 1\n";
     let colors = read_with("a.xyz", rows, ParticleOptions { range: Some([0.0, 10.0]), ..in_gray("heat") }).colors;

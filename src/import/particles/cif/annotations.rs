@@ -13,8 +13,8 @@ use crate::import::particles::structure::{Annotations, Assembly, Copies, Name};
 /// Well beyond any real atom's.
 const MOST_PARTNERS: usize = 32;
 
-/// An atom, by its chain, its residue's number and its name.
-pub(super) type AtomKey = (Name, i32, Name);
+/// An atom, by its chain, its residue's number and insertion code, and its name.
+pub(super) type AtomKey = (Name, i32, Name, Name);
 
 /// The author's, which the PDB format has too, or else the archive's.
 fn named<'a>(tables: &Tables<'a>, prefix: &str, what: &str, row: usize) -> &'a [u8] {
@@ -45,10 +45,12 @@ pub(super) fn annotations(tables: &Tables) -> Annotations {
 /// Bonds between residues, within the stored copy.
 pub(super) fn links(tables: &Tables) -> Vec<[AtomKey; 2]> {
     let link = |(row, kind): (usize, &&[u8])| {
-        let [first, second] = ["struct_conn_ptnr1", "struct_conn_ptnr2"].map(|partner| {
+        let [first, second] = [1, 2].map(|end| {
+            let partner = &format!("struct_conn_ptnr{end}");
+            let insertion = Name::new(tables.at(&format!("struct_conn_pdbx_ptnr{end}_pdb_ins_code"), row));
             let (chain, number) = residue(tables, partner, row)?;
             let is_stored = matches!(tables.at(&format!("{partner}_symmetry"), row), b"" | b"1_555");
-            is_stored.then(|| (chain, number, Name::new(named(tables, partner, "atom_id", row))))
+            is_stored.then(|| (chain, number, insertion, Name::new(named(tables, partner, "atom_id", row))))
         });
         Some([first?, second?]).filter(|_| [b"cova", b"disu", b"meta"].iter().any(|start| kind.starts_with(*start)))
     };

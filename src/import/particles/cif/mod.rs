@@ -31,6 +31,8 @@ struct Header {
     tags: Vec<String>,
     cell: Option<DAffine3>,
     operators: Vec<DAffine3>,
+    /// The name of a space group whose operators are not listed.
+    bare_group: Option<String>,
     links: Vec<[AtomKey; 2]>,
     component_bonds: HashMap<(Name, Name), Vec<Name>>,
     annotations: Arc<Annotations>,
@@ -48,8 +50,8 @@ pub(super) fn frames(lines: Lines) -> Result<Frames, String> {
     let is_crystal = !tables.atom_tags.iter().any(|tag| tag == "cartn_x");
     let operators = if is_crystal { symmetry::operators(&tables)? } else { Vec::new() };
     let (links, annotations) = (links(&tables), Arc::new(annotations(&tables)));
-    let component_bonds = component_bonds(&tables);
-    let header = Header { tags: tables.atom_tags, cell, operators, links, component_bonds, annotations };
+    let (component_bonds, bare_group) = (component_bonds(&tables), symmetry::bare_group(&tables));
+    let header = Header { tags: tables.atom_tags, cell, operators, bare_group, links, component_bonds, annotations };
     let read = if is_crystal { Header::read_crystal } else { Header::read_model };
     Ok((Box::new(tables.models.into_iter().map(Ok)), Box::new(move |rows, options| read(&header, rows, options))))
 }
@@ -115,7 +117,9 @@ impl Header {
         let mut atoms: HashMap<AtomKey, Option<u32>> = self.links.iter().flatten().map(|&key| (key, None)).collect();
         for (atom, site) in residues.sites.iter().enumerate().filter(|_| !self.links.is_empty()) {
             let residue = residues.of(atom);
-            atoms.get_mut(&(residue.chain, residue.number, site.name)).map(|found| found.get_or_insert(atom as u32));
+            atoms
+                .get_mut(&(residue.chain, residue.number, residue.insertion, site.name))
+                .map(|found| found.get_or_insert(atom as u32));
         }
         self.links.iter().filter_map(|[first, second]| Some([atoms[first]?, atoms[second]?])).collect()
     }
@@ -154,6 +158,9 @@ impl Header {
         let is_lattice = !(has(b"C") && has(b"H")) && atoms.len() <= MOST_LISTED_ATOMS;
         let mut cloud = Cloud::new(&PROPERTIES[..4], options)?;
         (cloud.cell, cloud.is_periodic) = (self.cell, is_lattice);
+        if let Some(name) = self.bare_group.as_ref().filter(|_| is_lattice) {
+            cloud.warnings.push(format!("it lists no operators for its space group {name}, so the cell is not filled"));
+        }
         for (place, label, occupancy) in atoms {
             for image in if is_lattice { symmetry::images(place, &self.operators) } else { vec![place] } {
                 if cloud.push(|column| Ok(cell.transform_point3(image).extend(occupancy)[column]))? {

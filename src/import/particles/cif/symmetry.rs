@@ -10,10 +10,21 @@ const MOST_OPERATORS: usize = 192;
 /// In shares of the cell. Places that are nearer are one, and one that is nearer to a face lies on it.
 const SAME_PLACE: f64 = 1e-3;
 
+fn listed<'t, 'a>(tables: &'t Tables<'a>) -> Option<&'t [&'a [u8]]> {
+    let lists = ["space_group_symop_operation_xyz", "symmetry_equiv_pos_as_xyz"].map(|tag| tables.column(tag));
+    lists.into_iter().find(|list| !list.is_empty())
+}
+
+/// The name of the space group, if it has symmetry and that is all that the file says of it.
+pub(super) fn bare_group(tables: &Tables) -> Option<String> {
+    let names = ["space_group_name_h-m_alt", "symmetry_space_group_name_h-m"].map(|tag| tables.at(tag, 0));
+    let name = names.into_iter().find(|name| !name.is_empty())?;
+    (listed(tables).is_none() && !matches!(name, b"P1" | b"P 1")).then(|| quoted(name))
+}
+
 /// They act on shares of the cell.
 pub(super) fn operators(tables: &Tables) -> Result<Vec<DAffine3>, String> {
-    let lists = ["space_group_symop_operation_xyz", "symmetry_equiv_pos_as_xyz"].map(|tag| tables.column(tag));
-    let list = lists.into_iter().find(|list| !list.is_empty()).unwrap_or(&[b"x,y,z"]);
+    let list = listed(tables).unwrap_or(&[b"x,y,z"]);
     if list.len() > MOST_OPERATORS {
         return Err(format!("it has {} operators of symmetry, and no crystal has over {MOST_OPERATORS}", list.len()));
     }

@@ -6,7 +6,7 @@ use super::tokens::{Token, Tokens};
 use crate::import::input::text::{Lines, number};
 
 /// By how their tags begin.
-const KEPT: [&str; 9] = [
+const KEPT: [&str; 11] = [
     "cell_",
     "chem_comp_bond_",
     "struct_conf_",
@@ -16,6 +16,8 @@ const KEPT: [&str; 9] = [
     "pdbx_struct_oper_list_",
     "symmetry_equiv_pos_as_xyz",
     "space_group_symop_operation_xyz",
+    "symmetry_space_group_name_h-m",
+    "space_group_name_h-m_alt",
 ];
 const MOST_COLUMNS: usize = 1024;
 

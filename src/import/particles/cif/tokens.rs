@@ -6,7 +6,7 @@ use crate::import::input::text::Lines;
 pub(super) enum Token<'a> {
     /// Without its first underscore.
     Tag(&'a [u8]),
-    /// Empty if it is unknown, does not apply, or is a text of several lines.
+    /// Empty if it is unknown or does not apply.
     Value(&'a [u8]),
     Loop,
     Block,
@@ -58,9 +58,10 @@ impl<'a> Iterator for Tokens<'a> {
             let line = self.after_line.next_line()?;
             (self.number, self.rest) = (line.number, line.text.trim_ascii_start());
             if line.text.starts_with(b";") {
-                let last = std::iter::from_fn(|| self.after_line.next_line()).find(|line| line.text.starts_with(b";"));
-                self.rest = last.map_or(&[], |last| &last.text[1..]);
-                return Some(Token::Value(&[]));
+                while !self.after_line.rest().starts_with(b";") && self.after_line.next_line().is_some() {}
+                let text = &self.from_line.up_to(self.after_line).rest()[1..];
+                self.rest = self.after_line.next_line().map_or(&[], |last| &last.text[1..]);
+                return Some(Token::Value(text.trim_ascii()));
             }
         }
         let text = self.rest;

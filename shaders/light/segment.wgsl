@@ -70,7 +70,9 @@ fn within_cone(angles: vec2f, lamp: Lamp, nearest: vec3f, onward: vec3f) -> vec2
         return vec2f(0.0);
     }
     let middle = atan2(axis.y, axis.x);
-    return vec2f(max(angles.x, middle - acos(ratio)), min(angles.y, middle + acos(ratio)));
+    // This is acos(ratio), whose own error may be a large share of a narrow fan.
+    let spread = atan2(sqrt((1.0 - ratio) * (1.0 + ratio)), ratio);
+    return vec2f(max(angles.x, middle - spread), min(angles.y, middle + spread));
 }
 
 fn fan_of(segment: Segment, random: f32) -> Fan {

@@ -49,8 +49,8 @@ fn within_cone(angles: Vec2, lamp: &Lamp, nearest: Vec3, onward: Vec3) -> Vec2 {
     if ratio >= 1.0 {
         return Vec2::ZERO;
     }
-    let (middle, half) = (axis.to_angle(), ratio.acos());
-    Vec2::new(angles.x.max(middle - half), angles.y.min(middle + half))
+    let (middle, spread) = (axis.to_angle(), ((1.0 - ratio) * (1.0 + ratio)).sqrt().atan2(ratio));
+    Vec2::new(angles.x.max(middle - spread), angles.y.min(middle + spread))
 }
 
 fn fan_of(scene: &Packed, segment: &Segment, random: f32) -> Fan {

@@ -19,6 +19,9 @@ const LARGEST_GIB: u64 = 4;
 /// What the packages may unpack to, beyond a multiple of their size.
 const FREE_MIB: u64 = 256;
 const UNPACKED_PER_BYTE: u64 = 100;
+/// The reader tries each such record that it finds, and may go through the whole file for each.
+const ZIP_END: &[u8] = b"PK\x05\x06";
+const MOST_ZIP_ENDS: usize = 64;
 const MOST_LAYERS: usize = 20_000;
 const LAYER_EXTENSIONS: [&str; 3] = ["usd", "usda", "usdc"];
 /// The identifier of the layer that holds the user's choices.
@@ -117,6 +120,8 @@ impl Store {
             Entry::Vacant(entry) => {
                 let bytes = self.sources.read_up_to(file, LARGEST_GIB)?;
                 self.package_bytes += bytes.len() as u64;
+                let ends = bytes.windows(ZIP_END.len()).filter(|&window| window == ZIP_END).count();
+                ensure!(ends <= MOST_ZIP_ENDS, "it is not a whole zip archive: it has {ends} end records");
                 let archive = ZipArchive::new(Cursor::new(bytes)).context("it is not a whole zip archive")?;
                 let names = archive.file_names().map(|name| (within("", name), name.to_owned())).collect();
                 entry.insert(Package { archive, names })

@@ -22,6 +22,12 @@ fn ordinary_variations_read_alike() {
 }
 
 #[test]
+fn a_package_of_end_records_is_refused_without_trying_each() {
+    let record = [&b"PK\x05\x06"[..], &[1; 16], &[0; 2]].concat();
+    assert_refused(&[("a.usdz", record.repeat(1000))], "1000 end records");
+}
+
+#[test]
 fn a_package_holds_layers_and_textures_and_can_be_referenced() {
     let packed = package(&[
         ("root.usda", layer("(subLayers = [@parts/b.usda@])")),

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec2, UVec2, Vec3, Vec4};
 
 use super::caustics::{Casters, PhotonMaps, PhotonPlan};
-use super::contacts::contact_zones;
+use super::contacts::{Survey, contact_zones, survey};
 use super::features::Features;
 use super::filter;
 use super::geometry::Geometry;
@@ -29,6 +29,8 @@ pub(crate) struct Packed {
     pub images: Arc<Images>,
     pub grids: Arc<Grids>,
     pub materials: Arc<Materials>,
+    /// Which objects touch. It is kept, since new materials need new zones but no new search.
+    pub surveys: Arc<Vec<Survey>>,
     pub contact_zones: Arc<Vec<ContactZone>>,
     pub lights: Arc<Lights>,
     pub sky: Arc<SkyTables>,
@@ -87,9 +89,10 @@ impl Packed {
             Some(old) => old.materials.clone(),
             None => Arc::new(Materials::new(scene, &images, &grids, &geometry)?),
         };
+        let surveys = same_objects.map_or_else(|| Arc::new(survey(scene, &geometry)), |old| old.surveys.clone());
         let contact_zones = match same_materials {
             Some(old) => old.contact_zones.clone(),
-            None => Arc::new(contact_zones(scene, &geometry, &materials)),
+            None => Arc::new(contact_zones(scene, &geometry, &materials, &surveys)),
         };
         let lights = match same_lights {
             Some(old) => old.lights.clone(),
@@ -114,6 +117,7 @@ impl Packed {
             images,
             grids,
             materials,
+            surveys,
             contact_zones,
             lights,
             sky,

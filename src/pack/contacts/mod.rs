@@ -5,4 +5,5 @@ pub(super) mod records;
 mod search;
 mod zones;
 
+pub(crate) use search::{Survey, survey};
 pub(super) use zones::contact_zones;

@@ -30,8 +30,8 @@ pub(super) struct Touch {
 
 /// What the queries about one object found.
 #[derive(Default)]
-pub(super) struct Survey {
-    pub touches: Vec<Touch>,
+pub(crate) struct Survey {
+    pub(super) touches: Vec<Touch>,
     /// Whether none can have been missed.
     pub is_complete: bool,
     /// An estimate, unless it is complete.
@@ -39,7 +39,7 @@ pub(super) struct Survey {
 }
 
 /// One for each object.
-pub(super) fn survey(scene: &Scene, geometry: &Geometry) -> Vec<Survey> {
+pub(crate) fn survey(scene: &Scene, geometry: &Geometry) -> Vec<Survey> {
     // Particles overlap by design, and their bonds are never seen through.
     let count = |shape: &Shape| if let Shape::Particles(_) = shape { 0 } else { shapes::primitive_count(shape) };
     let counts: Vec<usize> = scene.objects.iter().map(|object| count(&object.shape)).collect();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::records::ContactZone;
-use super::search::{Touch, survey};
+use super::search::{Survey, Touch};
 use crate::pack::geometry::Geometry;
 use crate::pack::materials::Materials;
 use crate::pack::records::{HIDES_BACK, MAY_PASS, Material, ONE_SIDED, SUBSURFACE, WITH_COLORS};
@@ -14,8 +14,12 @@ use crate::scene::{Scene, Shape, is_closed};
 use crate::shared::constants::FAR;
 
 /// One for each object, or none if nothing that can be seen touches.
-pub(crate) fn contact_zones(scene: &Scene, geometry: &Geometry, materials: &Materials) -> Vec<ContactZone> {
-    let surveys = survey(scene, geometry);
+pub(crate) fn contact_zones(
+    scene: &Scene,
+    geometry: &Geometry,
+    materials: &Materials,
+    surveys: &[Survey],
+) -> Vec<ContactZone> {
     let material = |object: usize| &materials.records[geometry.objects[object].material as usize];
     let is_opaque = |object: usize| {
         let &Material { flags, emission, diffuse_transmission, .. } = material(object);

@@ -52,13 +52,14 @@ pub use film::{Completion, Film, Movie, Pass, Region, Stamp};
 pub use glam;
 pub use gpu::Traversal;
 pub use image_io::Inputs;
-pub use import::{AtomStyle, ColorMap, CutAway, Lighting, LoadOptions, ParticleOptions, load_grid, scene_schema};
+pub use import::{AtomStyle, ColorMap, CutAway, Keys, Lighting, LoadOptions, ParticleOptions, load_grid, scene_schema};
 pub use load::{load, load_with};
 pub use query::{Observer, RayHit, Sight, Sighting, Survey};
 pub use render::{Device, DeviceInfo, DeviceKind, Progress, RenderOptions, Renderer, merge, render};
 pub use scene::{
-    AlphaMode, Camera, Distribution, Environment, Filter, Grid, Image, Integrator, Light, Material, MaterialId, Medium,
-    Mesh, Names, Object, Particles, Pbr, Scene, SceneBuilder, Settings, Slot, Texture, Timing, Wrap,
+    AlphaMode, Calibration, Camera, Distribution, Environment, Filter, Grid, Image, Integrator, Light, Material,
+    MaterialId, Medium, Mesh, Names, Object, Particles, Pbr, Scene, SceneBuilder, SceneEditor, Settings, Slot, Texture,
+    Timing, Wrap,
 };
 pub use validate::{Bounce, Comparison, Event, Parting, Probe, ShadowRay, Statistics, Trail, compare, probe};
 #[cfg(feature = "viewer")]

@@ -26,26 +26,24 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (camera, Settings { width, height, samples, max_bounces, .. }) = (scene.camera(), scene.settings());
     let timing = arguments.scene.timing();
     let frames = scene.frame_count(&timing);
-    let Names { objects, materials, cameras, variants, animations, .. } = scene.names();
+    let names = scene.names();
+    let Names { objects, materials, cameras, variants, animations, .. } = &names;
+    let mut camera_json = json!(scene.calibration());
+    (camera_json["position"], camera_json["look_at"], camera_json["fov"]) =
+        (json!(camera.position.to_array()), json!(camera.look_at.to_array()), json!(camera.fov));
     let json = json!({
         "objects": scene.object_count(),
         "triangles": scene.triangle_count(),
         "spheres": scene.sphere_count(),
         "lights": scene.light_count(),
         "bounds": scene.bounds().map(|bounds| [bounds.min.to_array(), bounds.max.to_array()]),
-        "camera": { "position": camera.position.to_array(), "look_at": camera.look_at.to_array(), "fov": camera.fov },
+        "camera": camera_json,
         "width": width,
         "height": height,
         "samples": samples,
         "max_bounces": max_bounces,
         "frames": frames,
-        "names": {
-            "objects": objects,
-            "materials": materials,
-            "cameras": cameras,
-            "variants": variants,
-            "animations": animations,
-        },
+        "names": names,
         "warnings": scene.warnings(),
         "notes": scene.notes(),
     });
@@ -62,11 +60,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         ("frames", if frames == 1 { "1".into() } else { format!("{frames} at {} per second", timing.fps) }),
     ];
     let names = [
-        ("parts", listed(&objects, false)),
-        ("materials", listed(&materials, false)),
-        ("cameras", listed(&cameras, true)),
-        ("variants", listed(&variants, true)),
-        ("animations", listed(&animations, true)),
+        ("parts", listed(objects, false)),
+        ("materials", listed(materials, false)),
+        ("cameras", listed(cameras, true)),
+        ("variants", listed(variants, true)),
+        ("animations", listed(animations, true)),
     ];
     let rows = rows.into_iter().chain(names.into_iter().filter(|(_, list)| !list.is_empty()));
     let lines: Vec<_> = rows.map(|(label, value)| format!("{label:<10} {value}")).collect();

@@ -1,12 +1,13 @@
 //! The flags that choose a part of a render, limit it or safeguard it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use raylume::{Error, Inputs, Region, RenderOptions};
 
 use super::frames::numbered;
+use super::outputs::is_exr;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Long renders")]
@@ -43,7 +44,6 @@ impl LongRenderOptions {
     }
 
     pub fn check(&self, outputs: &[PathBuf]) -> Result<()> {
-        let is_exr = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exr"));
         let checkpoint = Inputs::new(self.checkpoint.as_slice());
         for output in outputs {
             let refusal = |problem: &str| Error::Invalid(format!("{}: {problem}", output.display()));

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use raylume::{Device, Error, Inputs, Pass};
 use serde_json::json;
 
-use super::console::Report;
+use super::console::{self, Report};
 use super::denoise::DenoiseOption;
 use super::outputs;
 
@@ -34,6 +34,9 @@ pub fn run(Arguments { parts, output, denoise, report }: &Arguments) -> Result<E
         !denoise.is_on() || film.pass(Pass::Samples).is_some(),
         Error::Invalid("these parts have no passes to denoise with; render them with --denoise or --passes".to_owned())
     );
+    if film.names().is_some() && !denoise.is_on() && !output.iter().any(|path| outputs::is_exr(path)) {
+        console::note("these parts have passes, which only an EXR holds; add -o NAME.exr for them");
+    }
     denoise.finish(&mut film, &Device::cpu(), output)?;
 
     let outputs: Vec<String> = output.iter().map(|path| path.display().to_string()).collect();
@@ -45,6 +48,8 @@ pub fn run(Arguments { parts, output, denoise, report }: &Arguments) -> Result<E
         "non_finite_samples": film.non_finite_samples(),
         "mean": film.mean(),
         "denoiser": denoise.name(),
+        "camera": film.calibration(),
+        "names": film.names(),
         "outputs": outputs,
     });
     report.print(

@@ -24,9 +24,10 @@ mod totals;
 mod view;
 mod visible;
 
-use std::env;
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
+use std::{env, io};
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -35,7 +36,7 @@ use interrupt::Interrupt;
 use replay::Replay;
 
 #[derive(Parser)]
-#[command(version, about, after_help = EXIT_STATUSES)]
+#[command(name = "raylume", bin_name = "raylume", version, about, after_help = EXIT_STATUSES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -75,22 +76,27 @@ enum Command {
 fn hush_wayland() {
     let has_runtime_folder = env::var_os("XDG_RUNTIME_DIR").is_some_and(|folder| Path::new(&folder).is_absolute());
     if cfg!(target_os = "linux") && !has_runtime_folder {
-        // SAFETY: the program has only just begun, and has one thread.
+        // SAFETY: the program has only just begun, and no other thread reads the environment.
         unsafe { env::set_var("WAYLAND_DISPLAY", "/dev/null") };
     }
 }
 
-pub fn run() -> ExitCode {
-    let matches = Arguments::command().get_matches();
+/// `words` begin with the program's name. `program` gives the words that start it again, for a job's scripts.
+pub fn run(words: impl IntoIterator<Item = OsString>, program: impl FnOnce() -> io::Result<Vec<OsString>>) -> ExitCode {
+    let matches = Arguments::command().get_matches_from(words);
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    dispatch(arguments.command, &matches).unwrap_or_else(|error| {
+    dispatch(arguments.command, &matches, program).unwrap_or_else(|error| {
         console::tell(format_args!("error: {error:#}"));
         let bad_input = error.downcast_ref().is_some_and(raylume::Error::is_bad_input);
         ExitCode::from(if bad_input { BAD_INPUT } else { FAILURE })
     })
 }
 
-fn dispatch(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
+fn dispatch(
+    command: Command,
+    matches: &ArgMatches,
+    program: impl FnOnce() -> io::Result<Vec<OsString>>,
+) -> anyhow::Result<ExitCode> {
     if matches.subcommand_name() != Some("view") {
         hush_wayland();
     }
@@ -103,7 +109,7 @@ fn dispatch(command: Command, matches: &ArgMatches) -> anyhow::Result<ExitCode> 
         Command::Probe(arguments) => probe::run(&arguments),
         Command::Visible(arguments) => visible::run(&arguments),
         Command::Merge(arguments) => merge::run(&arguments),
-        Command::Job(arguments) => job::run(&arguments, &Replay::of(Arguments::command(), matches)),
+        Command::Job(arguments) => job::run(&arguments, &Replay::of(Arguments::command(), matches), &program()?),
         Command::Info(arguments) => info::run(&arguments),
         Command::Devices(arguments) => devices::run(&arguments),
         Command::New(arguments) => setup::new(&arguments),

@@ -125,7 +125,7 @@ pub struct SceneOptions {
     /// Puts this colour behind the scene in PNG and JPEG pictures: a name, or #rrggbb
     #[arg(long, value_name = "COLOUR")]
     background: Option<Color>,
-    /// Adds albedo, normal, depth, id, variance and sample count to EXR pictures
+    /// Adds depth, position, normals, ids, albedo and more to EXR pictures; with none, writes NAME.passes.exr
     #[arg(long)]
     passes: bool,
     /// Stops sampling where the noise has fallen to this share of the brightness; try 0.02
@@ -194,17 +194,18 @@ impl SceneOptions {
 
     /// The same for a command with `defaults` of its own, which override the file and yield to the flags.
     pub fn load_with(&self, defaults: impl FnOnce(&mut Settings)) -> Result<Scene> {
-        let scene = self.load_unposed(defaults)?;
+        let mut scene = raylume::load_with(&self.input, &self.load_options())?;
+        self.adjust(&mut scene, defaults)?;
         match self.chosen_frame() {
             Some(frame) => Ok(scene.at_frame(frame, &self.timing())?),
             None => Ok(scene),
         }
     }
 
-    /// The same without going to a frame.
-    pub fn load_unposed(&self, defaults: impl FnOnce(&mut Settings)) -> Result<Scene> {
+    /// Reads the scene and applies the flags, without going to a frame.
+    pub fn load_unposed(&self) -> Result<Scene> {
         let mut scene = raylume::load_with(&self.input, &self.load_options())?;
-        self.adjust(&mut scene, defaults)?;
+        self.adjust(&mut scene, |_| ())?;
         Ok(scene)
     }
 
@@ -293,16 +294,7 @@ impl DeviceOptions {
             let cause = if device.warnings().is_empty() { "was found" } else { "could be opened" };
             console::note(format_args!("no GPU {cause}, so the CPU tracer is used"));
         }
-        let device = cache_folder().into_iter().fold(device.with_traversal(self.traversal)?, Device::with_shader_cache);
-        Ok((device, loaded))
-    }
-}
-
-/// Where compiled shaders are kept. An empty `RAYLUME_CACHE` turns that off.
-fn cache_folder() -> Option<PathBuf> {
-    match std::env::var_os("RAYLUME_CACHE") {
-        Some(folder) => (!folder.is_empty()).then(|| folder.into()),
-        None => dirs::cache_dir().map(|folder| folder.join("raylume")),
+        Ok((device.with_traversal(self.traversal)?.with_usual_shader_cache(), loaded))
     }
 }
 

@@ -4,13 +4,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use raylume::{Error, Film, Inputs, Movie};
+use raylume::{Error, Film, Inputs, Movie, Scene};
 
 use super::console;
 use super::frames::{Sequence, USUAL_DIGITS, numbered};
 
 /// Names are checked ahead for this many frames. Those of later ones are checked when their turn comes.
 const FRAMES_CHECKED_AHEAD: usize = 100_000;
+const PASSES_EXTENSION: &str = "passes.exr";
 
 #[derive(clap::Args)]
 pub struct OutputOptions {
@@ -28,15 +29,16 @@ pub struct OutputOptions {
 pub enum Names {
     /// Each `#` stands for a digit of the frame's number.
     Given(Vec<PathBuf>),
-    /// The frame's number goes between the two.
-    Default { stem: OsString, ending: String },
+    /// The frame's number goes between the stem and each ending.
+    Default { stem: OsString, endings: Vec<String> },
 }
 
 impl OutputOptions {
     /// The names as they stand, before it is known which files the scene reads.
     pub fn names(&self, input: &Path, ending: &str) -> Names {
+        let stem = self.stem.clone().unwrap_or_else(|| stem_of(input));
         match self.output.is_empty() {
-            true => Names::Default { stem: self.stem.clone().unwrap_or_else(|| stem_of(input)), ending: ending.into() },
+            true => Names::Default { stem, endings: vec![ending.into()] },
             false => Names::Given(self.output.clone()),
         }
     }
@@ -51,14 +53,31 @@ impl Names {
         }
     }
 
+    /// Adds an EXR beside the first picture if `scene` asks for passes and none of the files could hold them.
+    pub fn with_passes_of(mut self, scene: &Scene) -> Self {
+        if !scene.settings().passes || self.at(None).iter().any(|name| is_exr(name)) {
+            return self;
+        }
+        match &mut self {
+            Self::Given(names) => names.extend(names.first().map(|name| name.with_extension(PASSES_EXTENSION))),
+            Self::Default { endings, .. } => endings.push(format!(".{PASSES_EXTENSION}")),
+        }
+        match self.at(None).is_empty() {
+            true => console::warn("a movie cannot hold the passes; add -o NAME-####.exr for them"),
+            false => console::note(format_args!("only an EXR holds passes, so they go to a .{PASSES_EXTENSION} file")),
+        }
+        self
+    }
+
     /// The files of a frame, or of the still.
     pub fn at(&self, frame: Option<u32>) -> Vec<PathBuf> {
         let number = |name: &Path| frame.map_or_else(|| name.to_owned(), |frame| numbered(name, frame));
         match self {
             Self::Given(names) => names.iter().map(|name| number(name)).collect(),
-            Self::Default { stem, ending } => {
+            Self::Default { stem, endings } => {
                 let digits = frame.map(|_| number(format!("-{USUAL_DIGITS}").as_ref())).unwrap_or_default();
-                vec![OsString::from_iter([stem, digits.as_os_str(), ending.as_ref()]).into()]
+                let name = |ending: &String| OsString::from_iter([stem, digits.as_os_str(), ending.as_ref()]).into();
+                endings.iter().map(name).collect()
             }
         }
     }
@@ -67,8 +86,9 @@ impl Names {
     pub fn patterns(&self) -> Vec<PathBuf> {
         match self {
             Self::Given(names) => names.clone(),
-            Self::Default { stem, ending } => {
-                Self::Default { stem: stem.clone(), ending: format!("-{USUAL_DIGITS}{ending}") }.at(None)
+            Self::Default { stem, endings } => {
+                let endings = endings.iter().map(|ending| format!("-{USUAL_DIGITS}{ending}")).collect();
+                Self::Default { stem: stem.clone(), endings }.at(None)
             }
         }
     }
@@ -80,7 +100,7 @@ impl Names {
             None => vec![None],
         };
         let files = |names: &Self| frames.iter().flat_map(|&frame| names.at(frame)).collect::<Vec<_>>();
-        let Self::Default { stem, ending } = &self else {
+        let Self::Default { stem, endings } = &self else {
             sequence.map_or(Ok(()), |sequence| sequence.check_names(&self.patterns()))?;
             return check_spared(inputs, &files(&self)).map(|()| self);
         };
@@ -89,7 +109,7 @@ impl Names {
         let mut stem = stem.clone();
         loop {
             stem.push("-render");
-            let names = Self::Default { stem: stem.clone(), ending: ending.clone() };
+            let names = Self::Default { stem: stem.clone(), endings: endings.clone() };
             if clash(&names).is_none() {
                 let instead = if sequence.is_some() { names.patterns() } else { names.at(None) };
                 let (taken, instead) = (taken.display(), instead[0].display());
@@ -98,6 +118,10 @@ impl Names {
             }
         }
     }
+}
+
+pub fn is_exr(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exr"))
 }
 
 pub fn stem_of(input: &Path) -> OsString {

@@ -52,7 +52,8 @@ impl Arguments {
     /// The task of a frame or of the still, once it is known that its files can be written.
     fn task(&self, names: &Names, frame: Option<u32>) -> Result<RenderTask<'_>> {
         let long_render = frame.map_or_else(|| self.long_render.clone(), |frame| self.long_render.of_frame(frame));
-        let (outputs, options) = (names.at(frame), long_render.render_options());
+        let (outputs, mut options) = (names.at(frame), long_render.render_options());
+        options.ground_truth = outputs.iter().any(|output| outputs::is_exr(output));
         if frame.is_some() {
             outputs::make_folders(outputs.iter().chain(&options.checkpoint))?;
         }
@@ -92,11 +93,14 @@ pub fn run(arguments: &Arguments, interrupt: &Interrupt) -> Result<ExitCode> {
         denoise.check()?;
     }
     let started = Instant::now();
-    let load = || Ok((flags.load_unposed(|settings| settings.passes |= denoise.is_on())?, started.elapsed()));
-    let (device, (scene, loading)) = arguments.device.open_during("auto", load)?;
+    let load = || Ok((flags.load_unposed()?, started.elapsed()));
+    let (device, (mut scene, loading)) = arguments.device.open_during("auto", load)?;
     let (sequence, inputs) = (Sequence::new(*frames, flags, &scene), Inputs::new(scene.files()));
-    let names = names.sparing(&inputs, sequence.as_ref())?;
+    let names = names.with_passes_of(&scene).sparing(&inputs, sequence.as_ref())?;
     outputs::check_spared(&inputs, &movie_names)?;
+    let mut settings = scene.settings().clone();
+    settings.passes |= denoise.is_on();
+    scene.set_settings(settings)?;
 
     let totals = Totals { loading, warnings_told: device.warnings().len(), notes: scene.notes(), ..Totals::default() };
     let mut session =
@@ -226,6 +230,8 @@ impl RenderSession<'_> {
             "skipped_frames": totals.skipped,
             "warnings": Vec::from_iter(scene.warnings().iter().chain(&totals.why_black)),
             "notes": totals.notes,
+            "camera": totals.last.camera,
+            "names": totals.last.names,
             "denoiser": arguments.denoise.name().filter(|_| arguments.long_render.part.is_none()),
         })
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use raylume::{Device, Statistics};
+use raylume::{Calibration, Device, Names, Statistics};
 use serde_json::Value;
 
 use super::console;
@@ -34,6 +34,9 @@ pub struct Summary {
     pub samples: u32,
     pub mean_samples: f64,
     pub mean: Value,
+    /// These two are those of its ground truth, if it has any.
+    pub camera: Option<Calibration>,
+    pub names: Option<Names>,
     pub line: String,
 }
 
@@ -55,7 +58,8 @@ impl Totals {
         };
         let line = format!("{files}: {taken} {}", speed(*paths, *seconds));
         let size = Some([film.width(), film.height()]);
-        self.last = Summary { size, samples, mean_samples, mean: film.mean().into(), line };
+        let (camera, names) = (film.calibration(), film.names().cloned());
+        self.last = Summary { size, samples, mean_samples, mean: film.mean().into(), camera, names, line };
         self.seconds += seconds;
         self.paths += paths;
         self.non_finite_samples += film.non_finite_samples();

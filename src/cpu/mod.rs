@@ -5,6 +5,7 @@ mod bsdf;
 pub(crate) mod cast;
 mod caustics;
 mod film;
+mod first_surface;
 mod geometry;
 mod guiding;
 mod integrator;
@@ -21,6 +22,7 @@ mod texture;
 
 #[cfg(feature = "viewer")]
 pub(crate) use cast::pick;
+pub(crate) use first_surface::ground_truth;
 pub(crate) use kernel::megakernel::{CpuTile, traversal_stats};
 pub(crate) use kernel::probe;
 pub(crate) use pilot::{plan_guide, plan_photons};

@@ -3,11 +3,14 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use exr::meta::MetaData;
+
 use super::Stamp;
-use crate::image_io::{Output, open_input};
+use crate::image_io::{Output, open_input, openexr};
 use crate::{Error, Result};
 
-/// Every header that we write is shorter.
+pub(super) const STAMP_KEY: &str = "raylumeStamp";
+/// Every header that we write is shorter, but for an EXR's.
 const HEADER_BYTES: u64 = 8192;
 
 impl Stamp {
@@ -16,6 +19,11 @@ impl Stamp {
         let mut header = Vec::new();
         let read = open_input(path.as_ref())?.0.take(HEADER_BYTES).read_to_end(&mut header);
         read.map_err(|error| Error::input(path.as_ref(), error))?;
+        // An EXR's header holds the scene's names, which may be many and say anything.
+        if header.starts_with(&exr::meta::magic_number::BYTES) {
+            let meta = MetaData::read_from_file(&path, false).map_err(|error| Error::input(path.as_ref(), error))?;
+            header = meta.headers.iter().find_map(|part| openexr::text(part, STAMP_KEY)).unwrap_or_default().to_vec();
+        }
         Ok(Self::find_in(&String::from_utf8_lossy(&header)))
     }
 

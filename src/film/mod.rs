@@ -3,6 +3,7 @@
 mod comment;
 mod display;
 mod file;
+mod ground_truth;
 mod highlights;
 mod layers;
 mod legend;
@@ -15,6 +16,7 @@ mod region;
 mod shadow;
 mod stamp;
 
+pub(crate) use ground_truth::{FirstSurface, GroundTruth};
 pub(crate) use legend::Overlay;
 pub(crate) use manifest::Manifest;
 pub use movie::Movie;

@@ -2,15 +2,17 @@
 
 use std::io::{self, BufReader};
 use std::path::Path;
+use std::sync::Arc;
 
 use exr::block::reader::Reader;
 use exr::meta::BlockDescription;
-use exr::prelude::{AttributeValue, FlatSamples, ReadChannels, ReadLayers};
+use exr::prelude::{FlatSamples, ReadChannels, ReadLayers};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::layers::{COLOR_NAMES, COUNT_NAME, FEATURE_NAMES, set_number};
-use super::{DenoisingFeatures, Manifest, Overlay};
+use super::comment::STAMP_KEY;
+use super::layers::{COLOR_NAMES, COUNT_NAME, SURFACE_NAMES, feature_names};
+use super::{DenoisingFeatures, FirstSurface, GroundTruth, Manifest, Overlay};
 use crate::image_io::{Output, check_memory, open_input, openexr, write_atomically};
 use crate::scene::{Legend, name_of};
 use crate::{Error, Film, Result, ToneMap};
@@ -18,7 +20,7 @@ use crate::{Error, Film, Result, ToneMap};
 const VERSION: &str = "1";
 const VERSION_KEY: &str = "raylumeVersion";
 const RENDER_KEY: &str = "raylumeRender";
-const STAMP_KEY: &str = "raylumeStamp";
+const PASSES_KEY: &str = "raylumePasses";
 /// Deflate shrinks nothing further than this.
 const MOST_COMPRESSION: u64 = 1100;
 
@@ -57,11 +59,15 @@ pub(super) fn write_exr(film: &Film, output: &mut dyn Output) -> io::Result<()> 
             checksum: checksum(film),
         })
     };
+    let truth = film.ground_truth.as_deref();
+    let passes = truth.map(serde_json::to_string).transpose()?;
     let description = film.manifest.as_ref().map(describe).transpose()?;
     let attributes = description.iter().flat_map(|text| [(VERSION_KEY, VERSION), (RENDER_KEY, text)]);
     let comment = film.stamp.comment();
     let attributes = attributes.chain(comment.as_deref().map(|text| (STAMP_KEY, text)));
-    openexr::write(output, [film.width, film.height], film.exr_channels(), &attributes.collect::<Vec<_>>())
+    let attributes = Vec::from_iter(attributes.chain(passes.as_deref().map(|text| (PASSES_KEY, text))));
+    let matrices = truth.map(|truth| truth.exr_matrices([film.width, film.height].map(f64::from).into()));
+    openexr::write(output, [film.width, film.height], film.exr_channels(), &attributes, matrices)
 }
 
 /// Reads no more than the header.
@@ -74,8 +80,10 @@ pub(crate) fn read(path: &Path) -> Result<Film> {
     let (chunks, Attribute { manifest, non_finite_samples, exposure, tonemap, legend, checksum: expected }) =
         open(path)?;
     let has_passes = manifest.settings.contains_key("passes");
-    let pixel_size =
-        size_of::<glam::Vec4>() + size_of::<u32>() + if has_passes { size_of::<DenoisingFeatures>() } else { 0 };
+    let truth = openexr::text(&chunks.headers()[0], PASSES_KEY).map(serde_json::from_slice::<GroundTruth>);
+    let truth = truth.transpose().map_err(|error| damaged(path, error))?.filter(|_| has_passes);
+    let passes_size = if has_passes { size_of::<(DenoisingFeatures, FirstSurface)>() } else { 0 };
+    let pixel_size = size_of::<glam::Vec4>() + size_of::<u32>() + passes_size;
     let bytes = manifest.region.area() as u64 * (pixel_size + chunks.headers()[0].channels.bytes_per_pixel) as u64;
     check_memory(bytes).map_err(|message| Error::input(path, message))?;
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
@@ -104,12 +112,19 @@ pub(crate) fn read(path: &Path) -> Result<Film> {
     film.counts.iter_mut().zip(numbers(COUNT_NAME)?).for_each(|(count, number)| *count = number as u32);
     if has_passes {
         film.features = bytemuck::zeroed_vec(film.pixels.len());
-        for (index, name) in FEATURE_NAMES.into_iter().enumerate() {
+        for (index, name) in feature_names(truth.is_some()) {
             film.features
                 .iter_mut()
                 .zip(numbers(name)?)
-                .for_each(|(feature, number)| set_number(feature, index, number));
+                .for_each(|(feature, number)| feature.set_number(index, number));
         }
+    }
+    if let Some(mut truth) = truth {
+        truth.surfaces = bytemuck::zeroed_vec(film.pixels.len());
+        for (index, name) in SURFACE_NAMES.into_iter().enumerate() {
+            truth.surfaces.iter_mut().zip(numbers(name)?).for_each(|(first, number)| first.set_number(index, number));
+        }
+        film.ground_truth = Some(Arc::new(truth));
     }
     if checksum(&film) == expected { Ok(film) } else { Err(damaged(path, "its pixels are not those that were saved")) }
 }
@@ -120,10 +135,7 @@ fn open(path: &Path) -> Result<(Reader<BufReader<std::fs::File>>, Attribute)> {
         .map_err(|error| Error::input(path, format!("it is not an EXR file, or is truncated: {error}")))?;
     let plain = || Error::input(path, "it is a plain picture, not a part or a checkpoint");
     let [header] = chunks.headers() else { return Err(plain()) };
-    let text = |key: &str| match header.own_attributes.other.get(key.as_bytes()) {
-        Some(AttributeValue::Text(text)) => Ok(text.as_slice()),
-        _ => Err(plain()),
-    };
+    let text = |key: &str| openexr::text(header, key).ok_or_else(plain);
     let version = String::from_utf8_lossy(text(VERSION_KEY)?);
     if version != VERSION {
         return Err(Error::input(

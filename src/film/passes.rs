@@ -19,7 +19,8 @@ records! {
         normal: Vec3,
         /// The brightness of light in plain view, beyond the 1 that `albedo` can hold.
         glow: f32,
-        /// These two are from the sample nearest the pixel's centre, whose `closeness` is the greatest.
+        /// These two are from the sample nearest the pixel's centre, whose `closeness` is the greatest. Unlike the ground
+        /// truth they follow the lens, as a denoiser needs.
         depth: f32,
         object: u32,
         closeness: f32,
@@ -29,6 +30,9 @@ records! {
 }
 
 /// Something known of each pixel besides its colour. See [`Settings::passes`](crate::Settings::passes).
+///
+/// `Depth`, `Position`, `SurfaceNormal`, `Id` and `Material` are ground truth. They describe the first surface through
+/// the pixel's centre, are the same for every seed and device, and are 0 where there is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pass {
@@ -36,14 +40,20 @@ pub enum Pass {
     Albedo,
     /// That surface's shading normal, in the scene's axes.
     Normal,
-    /// The distance to the first surface along the view axis, or 0 if there is none.
+    /// The distance to the first surface along the view axis.
     Depth,
-    /// The number of the first object met, from 1 in the scene's order, or 0.
+    /// The number of its object, from 1 in the scene's order.
     Id,
     /// The variance of the pixel's brightness, which is the mean of its three channels.
     Variance,
     /// How many samples the pixel has.
     Samples,
+    /// The point on the first surface, in the scene's axes.
+    Position,
+    /// Its unit normal there, on the camera's side. It is smooth where the mesh is, and ignores normal maps.
+    SurfaceNormal,
+    /// The number of its material, from 1 in the order of [`Names::materials`](crate::Names::materials).
+    Material,
 }
 
 impl Pass {
@@ -55,7 +65,16 @@ impl Pass {
         ("id", Self::Id),
         ("variance", Self::Variance),
         ("samples", Self::Samples),
+        ("position", Self::Position),
+        ("surface_normal", Self::SurfaceNormal),
+        ("material", Self::Material),
     ];
+
+    /// Whether the tracers gather it, so that a film has it without the ground truth.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn is_sampled(self) -> bool {
+        !matches!(self, Self::Position | Self::SurfaceNormal | Self::Material)
+    }
 }
 
 pub(crate) fn brightness(color: Vec4) -> f32 {

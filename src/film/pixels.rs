@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
-use super::{DenoisingFeatures, Manifest, Overlay, Pass, Region, Stamp};
-use crate::Settings;
+use super::{DenoisingFeatures, GroundTruth, Manifest, Overlay, Pass, Region, Stamp};
 use crate::color::{Color, ToneMap};
+use crate::{Calibration, Names, Settings};
 
 /// A rendered picture: each pixel's mean linear radiance, and how many samples it is the mean of.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,7 @@ pub struct Film {
     pub(crate) counts: Vec<u32>,
     /// Empty without passes.
     pub(crate) features: Vec<DenoisingFeatures>,
+    pub(crate) ground_truth: Option<Arc<GroundTruth>>,
     /// The pixels before denoising, or nothing.
     pub(crate) raw: Vec<Vec4>,
     /// Present if the film is a piece of a render, to be merged or carried on.
@@ -55,6 +56,7 @@ impl Film {
             pixels: bytemuck::zeroed_vec(area),
             counts: vec![0; area],
             features: Vec::new(),
+            ground_truth: None,
             raw: Vec::new(),
             manifest: None,
             non_finite_samples: 0,
@@ -99,6 +101,11 @@ impl Film {
         self.counts.iter().map(|&count| u64::from(count)).sum()
     }
 
+    /// The stops by which PNG and JPEG pictures are brightened, with those of automatic exposure.
+    pub fn exposure(&self) -> f32 {
+        self.exposure
+    }
+
     /// How many samples came out infinite or NaN, and were counted as black.
     pub fn non_finite_samples(&self) -> u64 {
         self.non_finite_samples
@@ -133,15 +140,33 @@ impl Film {
     /// # Ok::<(), raylume::Error>(())
     /// ```
     pub fn pass(&self, pass: Pass) -> Option<Vec<Vec3>> {
-        let value = |(feature, &count): (&DenoisingFeatures, &u32)| match pass {
-            Pass::Albedo => feature.albedo,
-            Pass::Normal => feature.normal,
-            Pass::Depth => Vec3::splat(feature.depth),
-            Pass::Id => Vec3::splat(feature.object as f32),
-            Pass::Variance => Vec3::splat(feature.variance),
-            Pass::Samples => Vec3::splat(count as f32),
+        let (truth, features) = (self.ground_truth.as_deref(), &self.features);
+        let value = |index: usize| match (pass, truth) {
+            (Pass::Albedo, _) => Some(features[index].albedo),
+            (Pass::Normal, _) => Some(features[index].normal),
+            (Pass::Variance, _) => Some(Vec3::splat(features[index].variance)),
+            (Pass::Samples, _) => Some(Vec3::splat(self.counts[index] as f32)),
+            (Pass::Depth, Some(truth)) => Some(Vec3::splat(truth.surfaces[index].depth)),
+            (Pass::Id, Some(truth)) => Some(Vec3::splat(truth.surfaces[index].object as f32)),
+            (Pass::Material, Some(truth)) => Some(Vec3::splat(truth.surfaces[index].material as f32)),
+            (Pass::SurfaceNormal, Some(truth)) => Some(truth.surfaces[index].normal),
+            (Pass::Position, Some(truth)) => Some(truth.position(index, self.width)),
+            (Pass::Depth, None) => Some(Vec3::splat(features[index].depth)),
+            (Pass::Id, None) => Some(Vec3::splat(features[index].object as f32)),
+            (Pass::Material | Pass::SurfaceNormal | Pass::Position, None) => None,
         };
-        (!self.features.is_empty()).then(|| self.features.iter().zip(&self.counts).map(value).collect())
+        features.first().and_then(|_| value(0))?;
+        Some((0..features.len()).map(|index| value(index).unwrap_or_default()).collect())
+    }
+
+    /// The camera that its ground-truth passes were seen through, if it has them.
+    pub fn calibration(&self) -> Option<Calibration> {
+        self.ground_truth.as_ref().map(|truth| truth.camera)
+    }
+
+    /// The names behind the numbers in [`Pass::Id`] and [`Pass::Material`], if it has those passes.
+    pub fn names(&self) -> Option<&Names> {
+        self.ground_truth.as_ref().map(|truth| &truth.names)
     }
 
     /// Copies in the pixels of `tile`, which are those in `region`.

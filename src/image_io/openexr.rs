@@ -11,7 +11,7 @@ use exr::meta::BlockDescription;
 use exr::meta::attribute::{Chromaticities, EnvironmentMap};
 use exr::meta::header::Header;
 use exr::prelude::{AttributeValue, ChannelDescription, Compression, LineOrder, SampleType, Text, Vec2};
-use glam::{DVec2, Vec3};
+use glam::{DMat4, DVec2, Vec3};
 
 use super::limits::{DecodeLimits, FLOAT_TEXEL_SIZE, past_limit};
 use super::primaries::to_rec_709;
@@ -36,6 +36,7 @@ pub(crate) fn write(
     [width, height]: [u32; 2],
     mut channels: Vec<Channel>,
     attributes: &[(&str, &str)],
+    world_to_camera_and_ndc: Option<[DMat4; 2]>,
 ) -> io::Result<()> {
     // The format stores channels in the order of their names.
     channels.sort_by_key(|channel| channel.name);
@@ -43,6 +44,11 @@ pub(crate) fn write(
     let mut header = Header::new(Text::default(), (width as usize, height as usize), descriptions.collect())
         .with_encoding(Compression::ZIP16, BlockDescription::ScanLines, LineOrder::Increasing);
     header.own_attributes.layer_name = None;
+    // The format multiplies rows by matrices and stores them by rows, and the two transposes cancel.
+    if let Some(matrices) = world_to_camera_and_ndc {
+        let own = &mut header.own_attributes;
+        [own.world_to_camera, own.world_to_normalized_device] = matrices.map(|map| Some(map.as_mat4().to_cols_array()));
+    }
     for &(name, value) in attributes {
         header.own_attributes.other.insert(utf8(name), AttributeValue::Text(utf8(value)));
     }
@@ -58,6 +64,14 @@ pub(crate) fn write(
         chunks.on_progress(drop).compress_all_blocks_parallel(&meta, blocks)
     });
     written.map_err(io::Error::other)
+}
+
+/// The string attribute of this name.
+pub(crate) fn text<'a>(header: &'a Header, name: &str) -> Option<&'a [u8]> {
+    match header.own_attributes.other.get(name.as_bytes())? {
+        AttributeValue::Text(text) => Some(text.as_slice()),
+        _ => None,
+    }
 }
 
 /// `Text::from` would panic on anything outside Latin-1.

@@ -34,7 +34,7 @@ pub use options::{Lighting, LoadOptions};
 #[cfg(feature = "viewer")]
 pub(crate) use particles::is_format as is_particle_format;
 pub use particles::options::{AtomStyle, ColorMap, CutAway, ParticleOptions};
-pub use scene_file::scene_schema;
+pub use scene_file::{Keys, scene_schema};
 
 /// What a file holds.
 pub(crate) enum Reading {

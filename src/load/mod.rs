@@ -45,6 +45,6 @@ pub(crate) fn load_from(path: &Path, options: &LoadOptions, sources: &Sources) -
             lighting::choose(options, model.has_lights(), |has_own_light| staged(model.scene(has_own_light)?))?
         }
     };
-    scene.files = sources.paths().iter().filter_map(|path| std::path::absolute(path).ok()).collect();
+    scene.files = sources.absolute_paths().into();
     Ok(scene)
 }

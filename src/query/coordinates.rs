@@ -29,12 +29,7 @@ pub struct RayHit {
 
 /// From the scene's axes to the file's.
 pub(crate) fn to_file(scene: &Scene) -> DMat3 {
-    if scene.is_turned_upright { DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y) } else { DMat3::IDENTITY }
-}
-
-/// From the file's axes to the scene's.
-pub(crate) fn from_file(scene: &Scene) -> DMat3 {
-    to_file(scene).transpose()
+    scene.file_to_world().transpose()
 }
 
 pub(crate) fn point_in_file(packed: &Packed, point: Vec3) -> DVec3 {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::coordinates::{RayHit, from_file, hit_of};
+use super::coordinates::{RayHit, hit_of};
 use crate::cpu::cast::Segment;
 use crate::pack::Packed;
 use crate::{Result, Scene};
@@ -36,16 +36,22 @@ impl Sight {
         Packed::new(scene, None).map(Self)
     }
 
+    /// Changes to `scene`, keeping the trees that it shares with the last one.
+    pub fn update(&mut self, scene: &Scene) -> Result<()> {
+        self.0 = Packed::new(scene, Some(&self.0))?;
+        Ok(())
+    }
+
     /// The first surface along a ray. A ray without a direction, or that is not finite, meets none.
     pub fn cast(&self, origin: impl Into<DVec3>, direction: impl Into<DVec3>) -> Option<RayHit> {
-        let turn = from_file(&self.0.scene);
+        let turn = self.0.scene.file_to_world();
         let ray = self.ray(turn * origin.into(), (turn * direction.into()).try_normalize()?, 0.0, f64::INFINITY)?;
         hit_of(&self.0, &ray.first_surface(&self.0))
     }
 
     /// Whether no surface lies between two points. Either may itself lie on one.
     pub fn is_clear(&self, from: impl Into<DVec3>, to: impl Into<DVec3>) -> bool {
-        let [from, to] = [from.into(), to.into()].map(|point| from_file(&self.0.scene) * point);
+        let [from, to] = [from.into(), to.into()].map(|point| self.0.scene.file_to_world() * point);
         let ray = (to - from).try_normalize().and_then(|direction| self.ray(from, direction, 0.0, from.distance(to)));
         ray.is_none_or(|ray| {
             let margin = END_MARGIN * (ray.origin.abs().max_element() + ray.end);

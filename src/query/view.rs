@@ -4,7 +4,6 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
 
-use super::coordinates::from_file;
 use super::frustum::Frustum;
 use crate::math::ViewCone;
 use crate::scene::LARGEST_COORDINATE;
@@ -62,8 +61,8 @@ pub(super) struct Bundle {
 impl View {
     pub fn new(scene: &Scene, observer: &Observer) -> Result<Self> {
         let mut camera = scene.camera();
-        camera.position = observer.from.map_or(camera.position, |point| from_file(scene) * point);
-        camera.look_at = observer.toward.map_or(camera.look_at, |point| from_file(scene) * point);
+        camera.position = observer.from.map_or(camera.position, |point| scene.file_to_world() * point);
+        camera.look_at = observer.toward.map_or(camera.look_at, |point| scene.file_to_world() * point);
         let range = observer.range.unwrap_or(f64::INFINITY);
         let is_place = |point: DVec3| point.abs().cmple(DVec3::splat(LARGEST_COORDINATE)).all();
         require(is_place(camera.position), &format!("`from` must lie within ±{LARGEST_COORDINATE:e}"))?;

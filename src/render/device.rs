@@ -154,6 +154,17 @@ impl Device {
         self
     }
 
+    /// The same with the folder that the `raylume` command uses: `RAYLUME_CACHE`, or else `raylume` in the user's cache
+    /// folder. An empty `RAYLUME_CACHE` keeps none.
+    #[must_use]
+    pub fn with_usual_shader_cache(self) -> Self {
+        let folder = match std::env::var_os("RAYLUME_CACHE") {
+            Some(folder) => (!folder.is_empty()).then(|| folder.into()),
+            None => dirs::cache_dir().map(|folder| folder.join("raylume")),
+        };
+        folder.into_iter().fold(self, Self::with_shader_cache)
+    }
+
     pub(crate) fn open(adapter: &wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let (info, warnings) = (DeviceInfo::of_adapter(adapter), Vec::from_iter(gpu::compiler_advice(adapter)));
         Ok(Self { info, gpu: Some(Gpu::open(adapter, limits)?), warnings, ..Self::cpu() })

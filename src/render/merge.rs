@@ -95,5 +95,6 @@ fn add(whole: &mut Film, part: &Film) {
         *mean += (*added - *mean) * share_of(*count, added_count);
         *count = count.saturating_add(added_count);
     });
+    whole.ground_truth = whole.ground_truth.take().or_else(|| part.ground_truth.clone());
     whole.non_finite_samples = whole.non_finite_samples.saturating_add(part.non_finite_samples);
 }

@@ -23,12 +23,15 @@ pub struct RenderOptions {
     pub checkpoint_interval: Duration,
     /// Stops sampling after about this long. Every pixel still gets at least one sample.
     pub time_limit: Option<Duration>,
+    /// Whether passes include the [ground truth](crate::Pass), as they do by default. Without it, depth and id are
+    /// those of the sample nearest the pixel's centre, which is all that denoising needs.
+    pub ground_truth: bool,
 }
 
 impl Default for RenderOptions {
     fn default() -> Self {
         let checkpoint_interval = Duration::from_secs(60);
-        Self { region: None, part: None, checkpoint: None, checkpoint_interval, time_limit: None }
+        Self { region: None, part: None, checkpoint: None, checkpoint_interval, time_limit: None, ground_truth: true }
     }
 }
 

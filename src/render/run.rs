@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
@@ -10,8 +11,9 @@ use glam::UVec2;
 use super::manifest::{as_begun, claim_checkpoint, revision_of};
 use super::schedule::Schedule;
 use super::{Progress, RenderOptions, Renderer};
+use crate::cpu::ground_truth;
 use crate::film::passes::DARK;
-use crate::film::{Completion, DenoisingFeatures, Manifest, Overlay, Provenance, part};
+use crate::film::{Completion, DenoisingFeatures, FirstSurface, Manifest, Overlay, Provenance, part};
 use crate::image_io::{Lock, check_memory};
 use crate::pack::records::Criterion;
 use crate::{Error, Film, Region, Result};
@@ -101,7 +103,8 @@ impl<'a> Run<'a> {
         let packed = &renderer.tracer.scene;
         let settings = &packed.scene.settings;
         let (region, samples) = options.extent(settings)?;
-        let pixel_bytes = PIXEL_BYTES + if settings.has_passes() { size_of::<DenoisingFeatures>() } else { 0 };
+        let pixel_bytes =
+            PIXEL_BYTES + if settings.has_passes() { size_of::<(DenoisingFeatures, FirstSurface)>() } else { 0 };
         check_memory(region.area() as u64 * pixel_bytes as u64)
             .map_err(|why| Error::Invalid(format!("the picture is {} × {}: {why}", region.width, region.height)))?;
         let checkpoint = options.checkpoint.as_deref().map(claim_checkpoint).transpose()?;
@@ -121,6 +124,8 @@ impl<'a> Run<'a> {
         let mut film = Film { manifest, inputs: Provenance(packed.scene.files.clone()), ..film.shown_as(settings) };
         film.exposure += renderer.meter.stops(packed)?;
         film.overlay = Overlay::new(packed.scene.origins.legend.as_ref(), [settings.width, settings.height], region);
+        film.ground_truth =
+            (settings.has_passes() && options.ground_truth).then(|| Arc::new(ground_truth(packed, region)));
         film.stamp.completion = Completion::Interrupted;
         let paths_total = region.area() as u64 * samples.len() as u64;
         let now = Instant::now();

@@ -10,17 +10,15 @@ use super::camera::Camera;
 use super::lights::{Environment, Light};
 use super::materials::{Material, MaterialId};
 use super::medium::Medium;
-use super::model::Scene;
+use super::model::{Scene, floor_under};
 use super::names::Origins;
 use super::parameters::Parameters;
 use super::settings::Settings;
-use super::shapes::{Object, boxes, outline, subject};
+use super::shapes::{Object, boxes};
 use crate::math::Bounds;
 use crate::{Error, Result};
 
 const FLOOR_REFLECTANCE: f32 = 0.5;
-/// A share of the scene's size, which keeps the floor from coinciding with a flat underside.
-const FLOOR_GAP: f64 = 1e-4;
 /// Fog reaches this share of the scene's size above the highest thing in it.
 const FOG_HEADROOM: f64 = 0.01;
 
@@ -112,6 +110,12 @@ impl SceneBuilder {
         self
     }
 
+    /// Lays a grey shadow catcher under the lowest object.
+    pub fn floor(&mut self) -> &mut Self {
+        self.has_floor = true;
+        self
+    }
+
     /// Adds a material, for objects to refer to.
     pub fn material(&mut self, material: Material) -> MaterialId {
         self.materials.push(material);
@@ -134,19 +138,15 @@ impl SceneBuilder {
     pub fn build(mut self) -> Result<Scene> {
         self.check()?;
         let boxes = boxes(&self.objects, |_| None);
-        let bounds = boxes.iter().flatten().copied().reduce(Bounds::union);
-        let is_staged = self.camera.is_none() || self.has_floor;
-        let subject = bounds.map(|whole| if is_staged { subject(&self.objects, &boxes, whole) } else { whole });
-        let to_frame = subject.filter(|_| self.camera.is_none());
-        let outline = to_frame.map_or_else(Vec::new, |whole| outline(&self.objects, &boxes, whole)).into();
-        self.add_fog(bounds);
+        self.add_fog(boxes.iter().flatten().copied().reduce(Bounds::union));
         if self.has_floor {
-            self.add_floor(subject);
+            let material = self.material(Material::diffuse([FLOOR_REFLECTANCE; 3]).shadow_catcher().name("floor"));
+            self.add(floor_under(None).material(material).name("floor"));
         }
-        Ok(Scene {
-            bounds,
-            subject,
-            outline,
+        let mut scene = Scene {
+            bounds: None,
+            subject: None,
+            outline: Arc::default(),
             is_camera_offered: false,
             is_turned_upright: false,
             settings: self.settings,
@@ -162,9 +162,11 @@ impl SceneBuilder {
             files: Arc::default(),
             auto_exposure: self.auto_exposure,
             framing: None,
-            motion: Arc::new(Motion::new(self.tracks, boxes, self.has_floor)),
+            motion: Arc::new(Motion::new(self.tracks, boxes.clone(), self.has_floor)),
             source: None,
-        })
+        };
+        scene.measure(&boxes);
+        Ok(scene)
     }
 
     fn add_fog(&mut self, bounds: Option<Bounds>) {
@@ -177,11 +179,6 @@ impl SceneBuilder {
         self.add(Object::plane(all.map_or(DVec3::Y, above), DVec3::Y).medium(fog).name("fog"));
     }
 
-    fn add_floor(&mut self, bounds: Option<Bounds>) {
-        let material = self.material(Material::diffuse([FLOOR_REFLECTANCE; 3]).shadow_catcher().name("floor"));
-        self.add(floor_under(bounds).material(material).name("floor"));
-    }
-
     fn check(&self) -> Result<()> {
         self.settings.check().map_err(|flaw| flaw.within("render"))?;
         self.camera.iter().try_for_each(Camera::check).map_err(|flaw| flaw.within("camera"))?;
@@ -189,35 +186,48 @@ impl SceneBuilder {
         self.fog.iter().try_for_each(|fog| fog.check_ranges()).map_err(|flaw| flaw.within("fog"))?;
         let mut checked_images = HashSet::new();
         for (index, material) in self.materials.iter().enumerate() {
-            let place = || label("material", index, &material.name);
-            material.check().map_err(|flaw| flaw.within(place()))?;
-            for (slot, texture) in material.textures() {
-                if checked_images.insert(Arc::as_ptr(&texture.image)) {
-                    texture.image.check(slot.key()).map_err(|flaw| flaw.within(place()))?;
-                }
-            }
+            check_material(material, index, &mut checked_images)?;
         }
         for (index, light) in self.lights.iter().enumerate() {
             light.check().map_err(|flaw| flaw.within(label("light", index + 1, "")))?;
         }
         let mut checked_shapes = HashSet::new();
         for (index, object) in self.objects.iter().enumerate() {
-            let place = || label("object", index + 1, &object.name);
-            object.check().map_err(|flaw| flaw.within(place()))?;
-            if object.material.index() >= self.materials.len() {
-                return Err(Error::Invalid(format!("{}: its material belongs to another builder", place())));
-            }
-            if object.shape.shared_address().is_some_and(|address| checked_shapes.insert(address)) {
-                object.shape.check_shared().map_err(|flaw| flaw.within(place()))?;
-            }
+            check_object(object, index, self.materials.len(), &mut checked_shapes)?;
         }
         Ok(())
     }
 }
 
-pub(super) fn floor_under(bounds: Option<Bounds>) -> Object {
-    let under = |bounds: Bounds| bounds.center().with_y(bounds.min.y - FLOOR_GAP * bounds.size().length());
-    Object::plane(bounds.map_or(DVec3::ZERO, under), DVec3::Y)
+/// Images whose addresses are in `checked` are not looked at again.
+pub(super) fn check_material(material: &Material, index: usize, checked: &mut HashSet<usize>) -> Result<()> {
+    let place = || label("material", index, &material.name);
+    material.check().map_err(|flaw| flaw.within(place()))?;
+    for (slot, texture) in material.textures() {
+        if checked.insert(Arc::as_ptr(&texture.image).addr()) {
+            texture.image.check(slot.key()).map_err(|flaw| flaw.within(place()))?;
+        }
+    }
+    Ok(())
+}
+
+/// The same for meshes and particles.
+pub(super) fn check_object(
+    object: &Object,
+    index: usize,
+    materials: usize,
+    checked: &mut HashSet<usize>,
+) -> Result<()> {
+    let place = || label("object", index + 1, &object.name);
+    object.check().map_err(|flaw| flaw.within(place()))?;
+    if object.material.index() >= materials {
+        return Err(Error::Invalid(format!("{}: its material belongs to another builder", place())));
+    }
+    if let Some(address) = object.shape.shared_address().filter(|address| !checked.contains(address)) {
+        object.shape.check_shared().map_err(|flaw| flaw.within(place()))?;
+        checked.insert(address);
+    }
+    Ok(())
 }
 
 impl Scene {

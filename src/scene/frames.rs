@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::animation::{Clip, Length, Moves, Snapshot, Sweep, Timing, Track, spliced};
-use super::builder::{floor_under, label};
+use super::animation::{Clip, Length, Snapshot, Sweep, Timing, Track, spliced};
+use super::builder::label;
 use super::camera::Camera;
 use super::check::require;
 use super::framing::WIDENED;
-use super::model::Scene;
+use super::model::{Scene, floor_under};
 use super::shapes::{Object, boxes, outline, revolved, subject, thinned};
 use crate::math::Bounds;
 use crate::{Error, Result};
@@ -86,9 +86,9 @@ impl Scene {
         self.source.as_deref().unwrap_or(self)
     }
 
-    /// Whether this is a frame whose objects differ from those of the next.
+    /// Whether its objects are likely to differ from those of the next picture.
     pub(crate) fn has_moving_objects(&self) -> bool {
-        self.source.is_some() && self.motion.any(|moves| moves.objects)
+        !self.motion.edits.is_empty() || (self.source.is_some() && self.motion.any(|moves| moves.objects))
     }
 
     /// Makes the camera follow `clip`.
@@ -99,10 +99,7 @@ impl Scene {
 
     pub(super) fn stop_camera(&mut self) {
         if self.motion.any(|moves| moves.camera) {
-            Arc::make_mut(&mut self.motion).tracks.retain_mut(|track| {
-                track.moves.camera = false;
-                track.moves != Moves::default()
-            });
+            Arc::make_mut(&mut self.motion).stop(|track| track.moves.camera = false);
         }
     }
 

@@ -2,8 +2,10 @@
 
 mod animation;
 mod builder;
+mod calibration;
 mod camera;
 mod check;
+mod editor;
 mod fingerprint;
 mod frames;
 mod framing;
@@ -23,8 +25,10 @@ mod solids;
 pub use animation::Timing;
 pub(crate) use animation::{CameraTrack, Clip, Length, Moves, Snapshot, Track, hermite};
 pub use builder::SceneBuilder;
+pub use calibration::Calibration;
 pub use camera::Camera;
 pub(crate) use check::{BRIGHTEST, Flaw, LARGEST_COORDINATE};
+pub use editor::SceneEditor;
 pub use grid::Grid;
 pub(crate) use grid::{BRICK_SIZE, BRICK_VOXELS, Brick, GridBuilder};
 pub(crate) use legend::{Key, Legend};

@@ -4,20 +4,23 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
 use super::animation::Motion;
 use super::camera::Camera;
 use super::lights::{Environment, Light};
-use super::materials::Material;
+use super::materials::{Material, MaterialId};
 use super::medium::Medium;
 use super::names::{Names, Origins};
 use super::settings::Settings;
-use super::shapes::{Object, Shape};
+use super::shapes::{Object, Shape, outline, subject};
 use super::solids::{Body, bodies};
 use crate::Result;
 use crate::math::Bounds;
+
+/// A share of the scene's size, which keeps the floor from coinciding with a flat underside.
+const FLOOR_GAP: f64 = 1e-4;
 
 /// Everything that a picture depends on. Made by [`SceneBuilder`](crate::SceneBuilder) or [`load`](crate::load); cheap to clone.
 #[derive(Clone, Debug)]
@@ -132,11 +135,34 @@ impl Scene {
 
     /// What its objects, its materials and its file's choices are called.
     pub fn names(&self) -> Names {
-        let used: BTreeSet<usize> = self.objects.iter().map(|object| object.material.index()).collect();
-        let Origins { cameras, variants, animations, .. } = Origins::clone(&self.origins);
+        let Origins { cameras, variants, animations, .. } = &*self.origins;
+        let [cameras, variants, animations] = [cameras, variants, animations].map(Vec::clone);
         let objects = self.objects.iter().map(|object| object.name.clone()).collect();
-        let materials = used.into_iter().map(|index| self.materials[index].name.clone()).collect();
+        let materials = self.used_materials().into_iter().map(|id| self.materials[id.index()].name.clone()).collect();
         Names { objects, materials, cameras, variants, animations }
+    }
+
+    /// From the axes of its file to its own, in which +Y is up. They differ for a model that was stood upright.
+    pub fn file_to_world(&self) -> DMat3 {
+        if self.is_turned_upright { DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y) } else { DMat3::IDENTITY }
+    }
+
+    /// Those that objects have, in the order in which they were added.
+    pub(crate) fn used_materials(&self) -> Vec<MaterialId> {
+        Vec::from_iter(BTreeSet::from_iter(self.objects.iter().map(|object| object.material)))
+    }
+
+    /// Works out the bounds, what is framed and where the floor lies, from the box around each object.
+    pub(super) fn measure(&mut self, boxes: &[Option<Bounds>]) {
+        let is_framed = self.camera.is_none() || self.is_camera_offered;
+        let is_staged = is_framed || self.motion.has_floor;
+        self.bounds = boxes.iter().flatten().copied().reduce(Bounds::union);
+        self.subject = self.bounds.map(|whole| if is_staged { subject(&self.objects, boxes, whole) } else { whole });
+        let to_frame = self.subject.filter(|_| is_framed);
+        self.outline = to_frame.map_or_else(Vec::new, |whole| outline(&self.objects, boxes, whole)).into();
+        if let Some(floor) = self.floor_index() {
+            Arc::make_mut(&mut self.objects)[floor].shape = floor_under(self.subject).shape;
+        }
     }
 
     /// The index of the floor that it was given, if any.
@@ -157,4 +183,9 @@ impl Scene {
     pub(crate) fn bodies(&self) -> Vec<Body> {
         bodies(&self.objects, &self.materials)
     }
+}
+
+pub(super) fn floor_under(bounds: Option<Bounds>) -> Object {
+    let under = |bounds: Bounds| bounds.center().with_y(bounds.min.y - FLOOR_GAP * bounds.size().length());
+    Object::plane(bounds.map_or(DVec3::ZERO, under), DVec3::Y)
 }

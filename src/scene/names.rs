@@ -1,15 +1,17 @@
 //! What a scene's parts and choices are called, and where in its file they came from.
 
+use serde::{Deserialize, Serialize};
+
 use super::legend::Legend;
 use super::materials::Material;
 
 /// From [`Scene::names`](crate::Scene::names). Whatever has no name has an empty one.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Names {
     /// Object N of [`Pass::Id`](crate::Pass::Id) is at index N − 1.
     pub objects: Vec<String>,
-    /// Those that objects have.
+    /// Those that objects have. Material N of [`Pass::Material`](crate::Pass::Material) is at index N − 1.
     pub materials: Vec<String>,
     /// A model's, for [`LoadOptions::camera`](crate::LoadOptions::camera).
     pub cameras: Vec<String>,

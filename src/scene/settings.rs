@@ -35,7 +35,7 @@ parameter_table! {
         pub transparent: bool = false, Any;
         /// The colour behind the objects in PNG and JPEG pictures, in the environment's place: a name, or "#rrggbb".
         pub background: Option<Color> = None, Any;
-        /// Gathers albedo, normal, depth, id, variance and sample count beside the picture, as denoising needs.
+        /// Adds the ground truth (depth, position, normal and ids) and the denoisers' guides to the picture.
         pub passes: bool = false, Any;
         /// Stops sampling where the noise is down to this share of the brightness; try 0.02. It gathers the passes too.
         pub noise_threshold: Option<f32> = None, Between(1e-6, 1.0);

@@ -56,6 +56,7 @@ pub(super) fn pass_colors(film: &Film, pass: Pass) -> Vec<Vec4> {
         // White is noise of a tenth of the brightness.
         Pass::Variance => 100.0 * value / (pixel.truncate().length_squared() / 3.0 + 0.01),
         Pass::Samples => value / greatest,
+        Pass::Position | Pass::SurfaceNormal | Pass::Material => Vec3::ZERO,
     };
     values.iter().copied().zip(&film.pixels).map(|pixel| color(pixel).min(Vec3::ONE).extend(1.0)).collect()
 }

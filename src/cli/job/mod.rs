@@ -23,13 +23,13 @@ pub use arguments::Arguments;
 use arguments::Scheduler;
 use plan::{Plan, USUAL_MOST_TASKS, quoted};
 
-pub fn run(arguments: &Arguments, replay: &Replay) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, replay: &Replay, program: &[OsString]) -> Result<ExitCode> {
     let folder = arguments
         .folder
         .clone()
         .unwrap_or_else(|| OsString::from_iter([stem_of(&arguments.scene.input), "-job".into()]).into());
     check_unused(&folder)?;
-    let plan = Plan::new(arguments, replay)?;
+    let plan = Plan::new(arguments, replay, program)?;
     let scripts = match arguments.scheduler {
         Scheduler::Slurm => slurm::scripts(&plan, &std::path::absolute(&folder)?, &arguments.sbatch)?,
     };

@@ -49,13 +49,13 @@ pub struct Plan {
 
 impl Plan {
     /// Refuses now whatever the tasks would refuse later.
-    pub fn new(arguments: &Arguments, replay: &Replay) -> Result<Self> {
+    pub fn new(arguments: &Arguments, replay: &Replay, program: &[OsString]) -> Result<Self> {
         let needs_gpu = needs_gpu(replay)?;
         arguments.denoise.check()?;
-        let scene = arguments.scene.load_unposed(|_| ())?;
+        let scene = arguments.scene.load_unposed()?;
         let sequence = Sequence::new(arguments.frames, &arguments.scene, &scene);
 
-        let program = quoted(&[std::env::current_exe()?])?;
+        let program = quoted(program)?;
         let flags = quoted(&replay.words(|id| !OWN_FLAGS.contains(&id)))?;
         let device = if needs_gpu { "--device scheduled --require-gpu" } else { "--device cpu" };
         // Left to itself, a task would turn once within its own frames.
@@ -63,7 +63,7 @@ impl Plan {
         let turn = turn.map(|frames| format!(" --turntable {frames}")).unwrap_or_default();
         let mut names = arguments.output.names(&arguments.scene.input, ".png");
         outputs::check_writable(&names.take_movies())?;
-        let names = names.sparing(&Inputs::new(scene.files()), sequence.as_ref())?;
+        let names = names.with_passes_of(&scene).sparing(&Inputs::new(scene.files()), sequence.as_ref())?;
         let plan = Self {
             input: std::path::absolute(&arguments.scene.input)?,
             files: scene.files().iter().filter(|file| !file.exists() || file.is_file()).cloned().collect(),

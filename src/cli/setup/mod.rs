@@ -74,7 +74,7 @@ pub fn completions(
 ) -> Result<ExitCode> {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
-    clap_complete::generate(*shell, &mut program, env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(*shell, &mut program, "raylume", &mut script);
     let script = String::from_utf8(script)?;
     report.print(&json!({ "script": script }), script.trim_end()).map(|()| ExitCode::SUCCESS)
 }

@@ -24,6 +24,10 @@ impl Sources {
         self.paths.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    pub fn absolute_paths(&self) -> Vec<PathBuf> {
+        self.paths().iter().filter_map(|path| std::path::absolute(path).ok()).collect()
+    }
+
     pub(in crate::import) fn note(&self, path: &Path) {
         self.paths.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
     }

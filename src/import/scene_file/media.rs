@@ -29,17 +29,22 @@ pub(super) struct Media<'a> {
 impl<'a> Media<'a> {
     pub fn define(&mut self, value: Value<'a>, folder: &Path, sources: &Sources) -> Parsed<()> {
         let table: Table = value.read().map_err(|problem| problem.help("begin each medium with `[media.NAME]`"))?;
+        let medium = self.read(&table, folder, sources)?;
+        self.defined.insert(value.key, Arc::new(medium));
+        Ok(())
+    }
+
+    pub fn read(&mut self, table: &Table<'a>, folder: &Path, sources: &Sources) -> Parsed<Medium> {
         let mut medium = Medium::default();
         table.allow_only(&[&keys(&in_files(&medium)), &GRID_KEYS.map(|(key, _)| key)])?;
-        read_into(&mut medium, &table)?;
+        read_into(&mut medium, table)?;
         table.locate(medium.check_ranges())?;
         match (table.value("grid"), table.value("grid_name").or(table.value("fit"))) {
             (Some(file), _) => medium.grid = Some(self.grid(file, table.optional("grid_name")?, folder, sources)?),
             (None, Some(other)) => return Err(Problem::at(other.span(), format!("`{}` needs a `grid`", other.key))),
             (None, None) => {}
         }
-        self.defined.insert(value.key, Arc::new(medium));
-        Ok(())
+        Ok(medium)
     }
 
     /// The one that `value` names.

@@ -1,6 +1,7 @@
 //! The TOML scene file, as `docs/scene-file.md` describes it.
 
 mod camera;
+mod keys;
 mod materials;
 mod media;
 mod objects;
@@ -24,6 +25,7 @@ use super::input::text;
 use super::{LoadOptions, Sources};
 use crate::image_io::check_memory;
 use crate::{Environment, Error, Result, Scene, SceneBuilder};
+pub use keys::Keys;
 use media::Media;
 use objects::Objects;
 use problem::{Parsed, Problem};
@@ -128,7 +130,5 @@ fn check_version(value: Value) -> Parsed<()> {
 
 fn environment(root: &Table, folder: &Path, sources: &Sources) -> Parsed<Environment> {
     let Some(table) = root.optional("environment")? else { return Ok(Environment::default()) };
-    parts::environment(&table, |name| {
-        sources.environment(&folder.join(name.read::<&str>()?)).map_err(|error| Problem::at(name.span(), error))
-    })
+    parts::environment(&table, folder, sources)
 }

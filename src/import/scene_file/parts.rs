@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use std::path::Path;
+
 use glam::{DVec3, Vec3};
 
 use super::problem::{Parsed, Problem};
 use super::table::{Kind, Table, Value};
+use crate::import::Sources;
 use crate::scene::{Daylight, Flaw};
 use crate::staging::studio;
 use crate::{AtomStyle, ColorMap, CutAway, Environment, Light, Mesh, Object, ParticleOptions, Particles};
@@ -51,7 +54,7 @@ const LIGHTS: &[Kind<Reader<Light>>] = &[
     ("sun", (&["direction", "irradiance", "angle"], sun)),
 ];
 
-pub(super) fn environment(table: &Table, read_image: impl Fn(Value) -> Parsed<Environment>) -> Parsed<Environment> {
+pub(super) fn environment(table: &Table, folder: &Path, sources: &Sources) -> Parsed<Environment> {
     const SKIES: &[&str] = &["color", "gradient", "image", "studio", "daylight"];
     table.allow_only(&[SKIES, &["strength", "rotation", "fog"]])?;
     let is_studio = table.or("studio", false)?;
@@ -61,7 +64,9 @@ pub(super) fn environment(table: &Table, read_image: impl Fn(Value) -> Parsed<En
         [] => Environment::default(),
         [_] if is_studio => studio(),
         [color] if color.key == "color" => Environment::color(color.read::<Vec3>()?),
-        [image] if image.key == "image" => read_image(image)?,
+        [image] if image.key == "image" => sources
+            .environment(&folder.join(image.read::<&str>()?))
+            .map_err(|error| Problem::at(image.span(), error))?,
         [sky] if sky.key == "daylight" => daylight(&sky.read()?)?,
         [gradient] => {
             let ends: Table = gradient.read()?;

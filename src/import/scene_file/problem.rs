@@ -41,6 +41,11 @@ impl Problem {
         Self { help: Some(help.to_string()), ..self }
     }
 
+    /// For text that a program wrote, whose lines would mean nothing to its user.
+    pub fn without_place(self) -> Error {
+        Error::Invalid(self.help.into_iter().fold(self.message, |message, help| format!("{message}; {help}")))
+    }
+
     pub fn into_error(self, path: &Path, source: &str) -> Error {
         let Some(span) = self.span else { return Error::input(path, self.message) };
         let start = source.floor_char_boundary(span.start);

@@ -31,6 +31,11 @@ impl<'a> Textures<'a> {
         Self { folder, sources, images: HashMap::new(), missing: Vec::new() }
     }
 
+    /// Has `name` stand for an image that is in no file.
+    pub fn provide(&mut self, name: &str, image: Arc<Image>) {
+        self.images.insert(self.folder.join(name), Some(image));
+    }
+
     /// `None` if its file is missing.
     pub fn read(&mut self, value: Value) -> Parsed<Option<Texture>> {
         if value.is_text() {

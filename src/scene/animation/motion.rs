@@ -1,15 +1,17 @@
 //! The tracks of a scene, evaluated together.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::track::{Length, Moves, Snapshot, Track};
 use crate::Result;
 use crate::math::Bounds;
+use crate::scene::materials::MaterialId;
 use crate::scene::shapes::Object;
 
 /// Everything that moves in a scene.
@@ -21,7 +23,16 @@ pub(crate) struct Motion {
     pub boxes: Vec<Option<Bounds>>,
     /// Whether the last object is an added floor.
     pub has_floor: bool,
+    /// By the index of each unposed object that a program has changed, as it may again.
+    pub edits: HashMap<usize, Edit>,
     pub sweep: OnceLock<Sweep>,
+}
+
+/// What is done to an object after it has been posed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Edit {
+    pub transform: DAffine3,
+    pub material: Option<MaterialId>,
 }
 
 /// The room that the objects take up in the course of their motion.
@@ -41,6 +52,12 @@ impl Motion {
         self.tracks.iter().any(|track| test(track.moves))
     }
 
+    /// Has `change` switch off moves, and drops the tracks that are left with none.
+    pub fn stop(&mut self, change: impl Fn(&mut Track)) {
+        self.tracks.iter_mut().for_each(change);
+        self.tracks.retain(|track| track.moves != Moves::default());
+    }
+
     /// The snapshot of each track. A clip is posed once, so that its uses share their meshes.
     pub fn snapshots(&self, moment: impl Fn(Length) -> f64) -> Result<Vec<Snapshot>> {
         let mut posed = HashMap::new();
@@ -56,7 +73,27 @@ impl Motion {
 
     pub fn objects(&self, unposed: &[Object], snapshots: &[Snapshot]) -> Vec<Object> {
         let moving = self.tracks.iter().zip(snapshots).filter(|(track, _)| track.moves.objects);
-        spliced(unposed, moving.map(|(track, snapshot)| (&track.objects, &snapshot.objects[..])))
+        let runs = Vec::from_iter(moving.map(|(track, snapshot)| (track, self.edited(unposed, track, snapshot))));
+        spliced(unposed, runs.iter().map(|(track, objects)| (&track.objects, &objects[..])))
+    }
+
+    /// In a pose with more or fewer objects than the unposed model, they are known by their names.
+    fn edited<'a>(&self, unposed: &[Object], track: &Track, snapshot: &'a Snapshot) -> Cow<'a, [Object]> {
+        let mut objects = Cow::from(&snapshot.objects);
+        for (&index, edit) in self.edits.iter().filter(|(index, _)| track.objects.contains(index)) {
+            let name = &unposed[index].name;
+            let offset = if objects.len() == track.objects.len() {
+                Some(index - track.objects.start)
+            } else {
+                let earlier = unposed[track.objects.start..index].iter().filter(|other| other.name == *name).count();
+                (0..objects.len()).filter(|&offset| objects[offset].name == *name).nth(earlier)
+            };
+            if let Some(object) = offset.map(|offset| &mut objects.to_mut()[offset]) {
+                object.transform = edit.transform * object.transform;
+                object.material = edit.material.unwrap_or(object.material);
+            }
+        }
+        objects
     }
 }
 

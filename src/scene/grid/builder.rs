@@ -19,12 +19,14 @@ impl Grid {
     ///
     /// Negative values count as zero, and those that are not finite are an error.
     pub fn from_values(size: [u32; 3], values: &[f32], min: impl Into<DVec3>, max: impl Into<DVec3>) -> Result<Grid> {
-        let area = slice_area(size).map_err(Error::Invalid)?;
-        let (count, wanted) = (values.len(), area as u64 * u64::from(size[2]));
-        if count as u64 != wanted {
-            return Err(Error::Invalid(format!("a grid of size {size:?} needs {wanted} values, and has {count}")));
-        }
-        Self::from_slices(size, values.chunks(area), min, max)
+        Self::from_slices(size, slices_of(size, values)?, min, max)
+    }
+
+    /// Like [`Grid::from_values`], in the unit cube. [`Medium::fit`](crate::Medium::fit) stretches all of it, where of
+    /// other grids it leaves out the empty margins.
+    pub fn with_margins(size: [u32; 3], values: &[f32]) -> Result<Grid> {
+        let cube = Bounds { min: DVec3::ZERO, max: DVec3::ONE };
+        Self::from_array(size, slices_of(size, values)?, cube, true).map_err(Error::Invalid)
     }
 
     /// Like [`Grid::from_values`], from one slice for each z. They are taken one at a time, so the whole array need
@@ -35,13 +37,14 @@ impl Grid {
         min: impl Into<DVec3>,
         max: impl Into<DVec3>,
     ) -> Result<Grid> {
-        Self::from_array(size, slices, Bounds { min: min.into(), max: max.into() }).map_err(Error::Invalid)
+        Self::from_array(size, slices, Bounds { min: min.into(), max: max.into() }, false).map_err(Error::Invalid)
     }
 
     fn from_array(
         size: [u32; 3],
         slices: impl IntoIterator<Item = impl AsRef<[f32]>>,
         bounds: Bounds,
+        keeps_margins: bool,
     ) -> Result<Grid, String> {
         let area = slice_area(size)?;
         let (size, Bounds { min, max }) = (UVec3::from(size), bounds);
@@ -76,7 +79,8 @@ impl Grid {
             return Err(format!("the grid has more than its {} slices", size.z));
         }
         let transform = DAffine3::from_translation(min) * DAffine3::from_scale(bounds.size() / size.as_dvec3());
-        let (first, last) = builder.extent.unwrap_or_default();
+        let (first, last) =
+            if keeps_margins { (I64Vec3::MIN, I64Vec3::MAX) } else { builder.extent.unwrap_or_default() };
         let last = last.min(size.as_i64vec3() - 1);
         builder.finish(I64Vec3::ZERO, (first.max(I64Vec3::ZERO), last), transform)
     }
@@ -205,4 +209,13 @@ fn is_occupied(value: f32, at: I64Vec3) -> Result<bool, String> {
 
 fn first_voxel(brick: IVec3) -> I64Vec3 {
     brick.as_i64vec3() * i64::from(BRICK_SIZE)
+}
+
+fn slices_of(size: [u32; 3], values: &[f32]) -> Result<impl Iterator<Item = &[f32]>> {
+    let area = slice_area(size).map_err(Error::Invalid)?;
+    let (count, wanted) = (values.len(), area as u64 * u64::from(size[2]));
+    if count as u64 != wanted {
+        return Err(Error::Invalid(format!("a grid of size {size:?} needs {wanted} values, and has {count}")));
+    }
+    Ok(values.chunks(area))
 }

@@ -13,7 +13,7 @@ use crate::scene::parameters::{Choice, Parameters, parameter_table};
 
 /// A material of one scene, from [`SceneBuilder::material`](crate::SceneBuilder::material).
 /// The default is diffuse with a reflectance of 0.8.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MaterialId(pub(crate) u32);
 
 impl MaterialId {
@@ -173,6 +173,11 @@ impl Material {
     #[must_use]
     pub fn name(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
+    }
+
+    /// Whether that is its name.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name == name
     }
 
     /// The refractive index of the volume behind the surface, if it bounds one.

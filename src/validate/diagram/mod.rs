@@ -12,7 +12,7 @@ use glam::{DVec3, Vec2, vec2};
 use section::CuttingPlane;
 
 use crate::image_io::{check_writable, extension, write_atomically};
-use crate::query::coordinates::{from_file, shortened};
+use crate::query::coordinates::shortened;
 use crate::{Bounce, Error, Probe, Result, Scene, Trail};
 
 const PATH_COLOR: &str = "#e0501e";
@@ -92,7 +92,7 @@ fn in_scene(scene: &Scene, trail: &Trail) -> Vec<Bounce> {
         let of_hit = bounce.hit.iter_mut().flat_map(|hit| [&mut hit.point, &mut hit.normal]);
         let onward = bounce.next_direction.iter_mut().chain(bounce.shadow_ray.iter_mut().map(|ray| &mut ray.direction));
         for vector in [&mut bounce.origin, &mut bounce.direction].into_iter().chain(of_hit).chain(onward) {
-            *vector = from_file(scene) * *vector;
+            *vector = scene.file_to_world() * *vector;
         }
     }
     bounces

@@ -82,7 +82,7 @@ fn time(ui: &mut Ui, status: &mut Status, Document { loaded, .. }: &Document) ->
 }
 
 fn preview(ui: &mut Ui, preview: &mut Preview) {
-    let passes = Pass::NAMES.iter().map(|&(name, pass)| (name, Some(pass)));
+    let passes = Pass::NAMES.iter().filter(|(_, pass)| pass.is_sampled()).map(|&(name, pass)| (name, Some(pass)));
     choice(ui, "Show", &[("picture", None)].into_iter().chain(passes).collect::<Vec<_>>(), &mut preview.pass);
     choice(ui, "Denoise", Denoising::NAMES, &mut preview.denoising);
 }

@@ -21,7 +21,10 @@ pub fn register(suite: &mut Suite) {
     }
     needing_it(suite).slow().plain(frames_denoising_and_checks_survive_a_loss_too);
     needing_it(suite).plain(auto_goes_on_to_the_cpu_and_says_why);
-    needing_it(suite).slow().ray_queries(a_ray_query_shader_that_fails_leaves_software_traversal);
+    needing_it(suite)
+        .slow()
+        .case("hardware::a_shader_that_fails_leaves_software_traversal")
+        .ray_queries(a_ray_query_shader_that_fails_leaves_software_traversal);
     needing_it(suite).plain(a_headless_run_begins_with_no_error);
 }
 

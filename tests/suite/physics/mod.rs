@@ -8,6 +8,7 @@ pub mod dispersion;
 mod environment;
 mod field_faults;
 mod furnace;
+mod ground_truth;
 pub mod guiding;
 mod lens;
 mod lights;
@@ -38,6 +39,7 @@ pub fn register(suite: &mut Suite) {
     environment::register(suite);
     field_faults::register(suite);
     furnace::register(suite);
+    ground_truth::register(suite);
     guiding::register(suite);
     lens::register(suite);
     lights::register(suite);

@@ -91,8 +91,10 @@ fn exr_layers_are_there_only_when_asked_for() {
         let header = &exr::meta::MetaData::read_from_file(folder.path("out.exr"), true).unwrap().headers[0];
         header.channels.list.iter().map(|channel| channel.name.to_string()).collect::<Vec<_>>().join(" ")
     };
-    let passes = "albedo.B albedo.G albedo.R depth.Z glow.X id.X normal.X normal.Y normal.Z";
+    let passes = "albedo.B albedo.G albedo.R depth.Z glow.X id.X material.X normal.X normal.Y normal.Z \
+        position.X position.Y position.Z";
+    let rest = "samples.X surface_normal.X surface_normal.Y surface_normal.Z variance.X";
     assert_eq!(channels(""), "B G R");
-    assert_eq!(channels("--passes"), format!("B G R {passes} samples.X variance.X"));
-    assert_eq!(channels("--denoise builtin"), format!("B G R {passes} raw.B raw.G raw.R samples.X variance.X"));
+    assert_eq!(channels("--passes"), format!("B G R {passes} {rest}"));
+    assert_eq!(channels("--denoise builtin"), format!("B G R {passes} raw.B raw.G raw.R {rest}"));
 }

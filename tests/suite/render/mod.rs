@@ -4,6 +4,7 @@ mod adaptive;
 mod checkpoints;
 mod denoising;
 mod edges;
+mod edits;
 pub mod parts;
 mod repeatability;
 mod speed;
@@ -15,6 +16,7 @@ pub fn register(suite: &mut Suite) {
     checkpoints::register(suite);
     denoising::register(suite);
     edges::register(suite);
+    edits::register(suite);
     parts::register(suite);
     repeatability::register(suite);
     speed::register(suite);

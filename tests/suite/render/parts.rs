@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
     suite.plain(a_checkpoint_of_an_earlier_revision_goes_on_and_keeps_it);
     suite.plain(pieces_that_cannot_be_rendered_are_refused);
     suite.plain(files_of_the_first_format_version_still_open);
+    suite.plain(a_stored_part_keeps_its_ground_truth);
     suite.plain(a_checkpoint_keeps_the_bounces_that_were_the_default);
     suite.plain(every_parameter_is_recorded_as_in_the_first_format_version);
 }
@@ -216,6 +217,18 @@ fn files_of_the_first_format_version_still_open() {
     assert!(told.contains("holds 25% of the samples") && told.contains("begun with caustics off"), "{told}");
     for name in ["merged.exr", "resumed.exr"] {
         assert_same_picture(name, &folder.film(name), &folder.film("plain.exr"), 0.02);
+    }
+}
+
+/// It is the whole of `scene.toml`, from a release that has revisions and ground truth.
+fn a_stored_part_keeps_its_ground_truth() {
+    let film = raylume::merge(&[project_path("tests/formats/1/ground-truth.exr")]).unwrap();
+    let fresh =
+        raylume::render(&raylume::load(project_path("tests/formats/1/scene.toml")).unwrap(), &Device::cpu()).unwrap();
+    assert!(film.names().is_some() && film.names() == fresh.names());
+    for pass in [Pass::Depth, Pass::Position, Pass::SurfaceNormal, Pass::Id, Pass::Material] {
+        let [stored, fresh] = [&film, &fresh].map(|film| film.pass(pass).unwrap());
+        assert!(stored.iter().zip(&fresh).all(|(stored, fresh)| stored.abs_diff_eq(*fresh, 1e-4)), "{pass:?}");
     }
 }
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import OpenEXR  # type: ignore[import-not-found,unused-ignore]
 from numpy.typing import NDArray
+
 from run import REFERENCES, print_head, print_row
 
 MODEL_SIZE = ["--width=256", "--height=192"]

@@ -21,8 +21,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
-      - run: cargo fmt --check
-      - run: cargo clippy --locked --all-targets -- -D warnings
+      - run: cargo fmt --all --check
+      - run: cargo clippy --locked --workspace --all-targets -- -D warnings
       - run: cargo check --locked --no-default-features
       - uses: EmbarkStudios/cargo-deny-action@v2
         with:
@@ -75,3 +75,37 @@ jobs:
         with:
           name: raylume-${{ matrix.name }}
           path: raylume-${{ matrix.name }}.tar.gz
+
+  wheels:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-latest, name: linux-x86_64 }
+          - { os: windows-latest, name: windows-x86_64 }
+          - { os: macos-latest, name: macos-aarch64 }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --out dist
+          manylinux: "2_28"
+          rust-toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
+      - run: pip install dist/*.whl
+      - name: Render the starter scene from the command and from Python
+        working-directory: ${{ runner.temp }}
+        run: |
+          raylume new
+          raylume render scene.toml --width 160 --samples 8
+          python -c "import raylume; raylume.render('scene.toml', width=160, samples=8).save('scene.png')"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.name }}
+          path: dist/*.whl

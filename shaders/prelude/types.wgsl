@@ -645,7 +645,8 @@ struct DenoisingFeatures {
     normal: vec3f,
     // The brightness of light in plain view, beyond the 1 that `albedo` can hold.
     glow: f32,
-    // These two are from the sample nearest the pixel's centre, whose `closeness` is the greatest.
+    // These two are from the sample nearest the pixel's centre, whose `closeness` is the greatest. Unlike the ground
+    // truth they follow the lens, as a denoiser needs.
     depth: f32,
     object: u32,
     closeness: f32,

@@ -11,6 +11,9 @@ use super::prim::{Prim, Source, text, vector};
 use super::textures::{Role, Textures, channel};
 use crate::{AlphaMode, Material, MaterialId, Pbr, SceneBuilder, Slot};
 
+/// A rougher wall would blur what is behind it, which opacity does not.
+const ROUGHEST_GLASS: f32 = 0.2;
+
 #[derive(Clone, Default)]
 pub struct Look {
     pub material: MaterialId,
@@ -128,8 +131,24 @@ impl Surface<'_, '_> {
         if matches!(self.shader.source("inputs:displacement")?, Source::Shader(..)) {
             self.shader.warn("displacement is left out");
         }
+        if text(self.shader.input("opacityMode")?) != "presence" {
+            self.keep_reflection();
+        }
         self.needs.tangents = self.pbr.needs_tangents();
         Ok(Material::pbr(self.pbr.clone()).emission(emission))
+    }
+
+    /// Opacity fades the diffuse base alone, so that clear glass still reflects. That is a thin wall, whose one colour
+    /// here gives the sum of what is scattered and what passes.
+    fn keep_reflection(&mut self) {
+        let (pbr, is_painted) = (&mut self.pbr, self.needs.color.is_some() || self.needs.opacity.is_some());
+        let is_varied = [Slot::BaseColor, Slot::Alpha, Slot::Roughness].iter().any(|&slot| pbr.texture(slot).is_some());
+        let is_glass = pbr.alpha_mode == AlphaMode::Blend && pbr.metallic == 0.0 && pbr.roughness <= ROUGHEST_GLASS;
+        if is_glass && !is_varied && !is_painted {
+            pbr.base_color = Vec3::ONE.lerp(pbr.base_color, pbr.alpha).min(Vec3::ONE);
+            pbr.transmission = ((1.0 - pbr.alpha) / (pbr.base_color.element_sum() / 3.0)).min(1.0);
+            (pbr.alpha, pbr.alpha_mode) = (1.0, AlphaMode::Opaque);
+        }
     }
 
     fn fraction(&mut self, name: &str, default: f64, slot: Option<(Slot, usize)>) -> Result<f32> {

@@ -34,6 +34,19 @@ fn a_preview_surface_has_its_values_and_defaults() {
 }
 
 #[test]
+fn smooth_glass_keeps_its_reflection_unless_opacity_means_presence() {
+    let glass =
+        "float inputs:roughness = 0\n float inputs:opacity = 0.25\n color3f inputs:diffuseColor = (0.4, 0.4, 0.4)";
+    let Pbr { base_color, transmission, thickness, alpha_mode, .. } = *pbr(&with_texture(glass, ""));
+    let [passed, scattered] = [transmission, 1.0 - transmission].map(|share| (base_color * share).as_dvec3());
+    assert_near(passed, [0.75; 3]);
+    assert_near(scattered, [0.1; 3]);
+    assert_eq!((thickness, alpha_mode), (0.0, AlphaMode::Opaque));
+    let faded = with_texture(&format!("{glass}\n token inputs:opacityMode = 'presence'"), "");
+    assert_eq!((pbr(&faded).alpha, pbr(&faded).transmission), (0.25, 0.0));
+}
+
+#[test]
 fn a_texture_has_its_coordinates_transform_and_wrap() {
     let settings =
         "token inputs:wrapS = 'mirror'\n token inputs:wrapT = 'clamp'\n float4 inputs:scale = (0.5, 1, 1, 1)";

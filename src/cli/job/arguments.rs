@@ -17,8 +17,13 @@ pub enum Scheduler {
     Slurm,
 }
 
+/// Unlike `render`, a job writes no movies.
+const OUTPUT_HELP: &str = "A .png, .jpg, .exr or .hdr file to write; may be repeated. #### in its name stands for a \
+    frame's number [default: INPUT's stem with .png, here]";
+
 #[derive(clap::Args)]
 #[command(
+    mut_arg("output", |flag| flag.help(OUTPUT_HELP)),
     mut_arg("part", |flag| flag.hide(true)),
     mut_arg("checkpoint", |flag| flag.hide(true)),
     mut_arg("checkpoint_interval", |flag| flag.requires(Resettable::Reset)),

@@ -90,6 +90,27 @@ impl Headless {
 }
 
 #[test]
+fn a_click_on_the_inspector_stays_there_however_late_its_frame_is() {
+    let mut window = Headless::open();
+    window.session.resize(Some([400, 300]));
+    let mut frame = |time: f64, click: Option<egui::Pos2>| {
+        let (button, modifiers) = (egui::PointerButton::Primary, Default::default());
+        let stroke = |pos| [true, false].map(|pressed| egui::Event::PointerButton { pos, button, pressed, modifiers });
+        let input = egui::RawInput {
+            time: Some(time),
+            screen_rect: Some(egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(400.0, 300.0))),
+            events: click.into_iter().flat_map(stroke).collect(),
+            ..Default::default()
+        };
+        window.session.frame(&window.context, input).textures_delta.clear();
+        window.document().selection.is_some()
+    };
+    let (ball, card, sky) = (egui::pos2(290.0, 150.0), egui::pos2(385.0, 20.0), egui::pos2(5.0, 5.0));
+    let steps = [(0.0, None), (1.0, Some(ball)), (1.1, None), (5.0, Some(card)), (9.0, Some(sky))];
+    assert_eq!(steps.map(|(time, click)| frame(time, click)), [false, true, true, true, false]);
+}
+
+#[test]
 fn a_window_without_a_size_pauses_and_goes_on_where_it_was() {
     let mut window = Headless::open();
     window.session.resize(None);

@@ -190,11 +190,17 @@ impl Session {
             let point = |x: u32, y: u32| egui::pos2(x as f32, y as f32) / scale;
             Rect::from_min_max(point(area.left, area.top), point(area.left + area.width, area.top + area.height))
         };
+        let time = input.time.unwrap_or_default();
+        // egui knows only the last frame, in which the inspector may still have let clicks through.
+        let inspector = self.status.inspector.filter(|_| !self.gestures.awaits_second_click(time));
         let situation = Situation {
-            time: input.time.unwrap_or_default(),
+            time,
             picture_height: in_points(context.pixels_per_point()).height(),
             is_typing: context.text_edit_focused(),
-            is_on_controls: &|at| context.layer_id_at(at).is_some_and(|layer| layer.order != Layer::Background),
+            is_on_controls: &|at| {
+                inspector.is_some_and(|card| card.contains(at))
+                    || context.layer_id_at(at).is_some_and(|layer| layer.order != Layer::Background)
+            },
         };
         let commands: Vec<_> = input.events.iter().filter_map(|event| self.gestures.take(event, &situation)).collect();
         commands.into_iter().for_each(|command| self.obey(command, context.pixels_per_point()));

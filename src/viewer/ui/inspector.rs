@@ -15,7 +15,7 @@ use crate::viewer::navigation::project;
 /// Puts it in a corner of a rectangle, and returns the height that it takes.
 pub(super) fn show(
     root: &Ui,
-    status: &Status,
+    status: &mut Status,
     document: &mut Document,
     picture: Rect,
     (corner, free): (Align2, Rect),
@@ -58,7 +58,7 @@ pub(super) fn show(
         });
     });
     document.set_material(index, material);
-    shown.response.rect.height() + MARGIN
+    status.inspector.insert(shown.response.rect).height() + MARGIN
 }
 
 fn values(ui: &mut Ui, material: &mut Material) {

@@ -26,6 +26,7 @@ pub(super) fn show(
     picture: Rect,
 ) -> Option<Command> {
     let context = root.ctx();
+    status.inspector = None;
     let window = context.content_rect();
     let (all, [left, right]) = (window.shrink(MARGIN), columns_within(window.width()));
     let (mut free, mut command) = (all, None);

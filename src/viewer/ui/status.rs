@@ -27,6 +27,8 @@ pub struct Status {
     pub keeps_shape: bool,
     /// The inspector, which the first click of two may open under the pointer, must let the second through.
     pub awaits_second_click: bool,
+    /// Where the inspector was last drawn, if it is open.
+    pub inspector: Option<egui::Rect>,
     /// Whether it waits to hear what is to become of unsaved changes.
     pub is_asking: bool,
     /// What the user has just chosen to have the file read with.
@@ -52,6 +54,7 @@ impl Status {
             preview: Preview::default(),
             keeps_shape: false,
             awaits_second_click: false,
+            inspector: None,
             is_asking: false,
             chosen: None,
             device: describe(device),

@@ -96,6 +96,8 @@ def test_setbacks_are_warnings():
 
 
 def test_ctrl_c_interrupts_and_other_threads_run_meanwhile(scene):
+    # A shell has its background jobs ignore the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread could not send the signal if the render held the GIL.
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     started = time.monotonic()

@@ -40,7 +40,7 @@ def test_the_depth_of_the_data_set_lands_on_its_geometry(project):
         on_ball = arrays["id"] == 2
         outwards = (points[on_ball] - example["BALL_CENTER"]) / example["BALL_RADIUS"]
         np.testing.assert_allclose(arrays["normal"][on_ball], outwards, atol=1e-3)
-    # The ring's facets lie up to 0.7e-4 of the size inside the exact torus.
+    # The ring's facets lie up to 0.9e-4 of the size inside the exact torus.
     assert all(len(distances) > 100 and max(distances) < 1e-4 * size for distances in worst.values())
 
 

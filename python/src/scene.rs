@@ -76,12 +76,13 @@ impl State {
             return Ok(id);
         }
         let id = match self.spare_material(objects)? {
-            Some(id) => self.editor.set_material(id, material.value.clone()).map(|()| id)?,
+            Some(id) => {
+                self.editor.set_material(id, material.value.clone())?;
+                self.materials.retain(|_, (_, other)| *other != id);
+                id
+            }
             None => self.editor.add_material(material.value.clone())?,
         };
-        if !objects.is_empty() {
-            self.materials.retain(|_, (_, other)| *other != id);
-        }
         self.editor.add_files(&material.files);
         self.materials.insert(Arc::as_ptr(material).addr(), (material.clone(), id));
         Ok(id)

@@ -194,18 +194,17 @@ impl SceneOptions {
 
     /// The same for a command with `defaults` of its own, which override the file and yield to the flags.
     pub fn load_with(&self, defaults: impl FnOnce(&mut Settings)) -> Result<Scene> {
-        let mut scene = raylume::load_with(&self.input, &self.load_options())?;
-        self.adjust(&mut scene, defaults)?;
+        let scene = self.load_unposed(defaults)?;
         match self.chosen_frame() {
             Some(frame) => Ok(scene.at_frame(frame, &self.timing())?),
             None => Ok(scene),
         }
     }
 
-    /// Reads the scene and applies the flags, without going to a frame.
-    pub fn load_unposed(&self) -> Result<Scene> {
+    /// The same without going to a frame.
+    pub fn load_unposed(&self, defaults: impl FnOnce(&mut Settings)) -> Result<Scene> {
         let mut scene = raylume::load_with(&self.input, &self.load_options())?;
-        self.adjust(&mut scene, |_| ())?;
+        self.adjust(&mut scene, defaults)?;
         Ok(scene)
     }
 

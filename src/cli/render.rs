@@ -93,7 +93,7 @@ pub fn run(arguments: &Arguments, interrupt: &Interrupt) -> Result<ExitCode> {
         denoise.check()?;
     }
     let started = Instant::now();
-    let load = || Ok((flags.load_unposed()?, started.elapsed()));
+    let load = || Ok((flags.load_unposed(|_| ())?, started.elapsed()));
     let (device, (mut scene, loading)) = arguments.device.open_during("auto", load)?;
     let (sequence, inputs) = (Sequence::new(*frames, flags, &scene), Inputs::new(scene.files()));
     let names = names.with_passes_of(&scene).sparing(&inputs, sequence.as_ref())?;

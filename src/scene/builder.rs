@@ -188,15 +188,20 @@ impl SceneBuilder {
         for (index, material) in self.materials.iter().enumerate() {
             check_material(material, index, &mut checked_images)?;
         }
-        for (index, light) in self.lights.iter().enumerate() {
-            light.check().map_err(|flaw| flaw.within(label("light", index + 1, "")))?;
-        }
+        check_lights(&self.lights)?;
         let mut checked_shapes = HashSet::new();
         for (index, object) in self.objects.iter().enumerate() {
             check_object(object, index, self.materials.len(), &mut checked_shapes)?;
         }
         Ok(())
     }
+}
+
+pub(super) fn check_lights(lights: &[Light]) -> Result<()> {
+    for (index, light) in lights.iter().enumerate() {
+        light.check().map_err(|flaw| flaw.within(label("light", index + 1, "")))?;
+    }
+    Ok(())
 }
 
 /// Images whose addresses are in `checked` are not looked at again.

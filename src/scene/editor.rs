@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use super::animation::{Edit, Motion};
-use super::builder::{check_material, check_object, label};
+use super::builder::{check_lights, check_material, check_object};
 use super::lights::Light;
 use super::materials::{Material, MaterialId};
 use super::model::Scene;
@@ -127,9 +127,7 @@ impl SceneEditor {
 
     /// Replaces them all, and any motion that they had.
     pub fn set_lights(&mut self, lights: Vec<Light>) -> Result<()> {
-        for (index, light) in lights.iter().enumerate() {
-            light.check().map_err(|flaw| flaw.within(label("light", index + 1, "")))?;
-        }
+        check_lights(&lights)?;
         self.scene.lights = Arc::new(lights);
         Arc::make_mut(&mut self.scene.motion).stop(|track| track.moves.lights = false);
         Ok(())

@@ -52,7 +52,7 @@ impl Plan {
     pub fn new(arguments: &Arguments, replay: &Replay, program: &[OsString]) -> Result<Self> {
         let needs_gpu = needs_gpu(replay)?;
         arguments.denoise.check()?;
-        let scene = arguments.scene.load_unposed()?;
+        let scene = arguments.scene.load_unposed(|_| ())?;
         let sequence = Sequence::new(arguments.frames, &arguments.scene, &scene);
 
         let program = quoted(program)?;
